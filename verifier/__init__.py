@@ -1,0 +1,1 @@
+"""Decides which news items belong together, and shows why."""

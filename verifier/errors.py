@@ -1,0 +1,5 @@
+"""The error that users are meant to read."""
+
+
+class VerifierError(Exception):
+    """Work cannot go on. The message names the cause and, where there is one, the way out."""

@@ -1,0 +1,89 @@
+"""Dates as people and programs spell them, in UTC. What could mean two days is refused."""
+
+import re
+from datetime import UTC, date, datetime, timedelta, timezone
+
+from dateutil import parser
+
+from verifier.readers.outcome import quoted
+
+# Also the latest time there is, with months to spare for time zones and arithmetic.
+FURTHER_NOTICE = datetime(9999, 1, 1, tzinfo=UTC)
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_ADVICE = "write it as in 2024-03-15T09:30:00Z"
+_LONGEST = 100
+
+# RFC 822's zones, and others that have one meaning in news copy. IST, for one, has three.
+_ZONE_HOURS = {
+    "UT": 0, "UTC": 0, "GMT": 0, "Z": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2,
+    "EET": 2, "EEST": 3, "MSK": 3, "HKT": 8, "SGT": 8, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11,
+    "NZST": 12, "NZDT": 13, "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6,
+    "PST": -8, "PDT": -7,
+}  # fmt: skip
+
+_NEVER_SET = re.compile(r"0000-00-00|0001-01-01")  # MySQL's, Go's and .NET's null
+_UNIX_TIME = re.compile(r"\d{9,10}(\.\d+)?|(?P<milliseconds>\d{12,13})")
+_BARE_NUMBER = re.compile(r"(?!\d{8}$|\d{14}$)[-+]?\d+([.,]\d*)?")
+_DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([-/. ])(\d\d?)\2\d{2,4}(?![\d:])")
+
+
+class _DateError(ValueError):
+    """A cause in our own words, as against a library's."""
+
+
+def parse_date(value: object) -> datetime | None:
+    """The moment meant, or None for a database's zero date. Raises ValueError with the cause."""
+    spelling = value.isoformat() if isinstance(value, date) else str(value).strip()
+    if _NEVER_SET.match(spelling):
+        return None
+    try:
+        moment = _read(spelling)
+        if moment.year < 1000:
+            raise _DateError("is before the year 1000")
+        if moment.year == FURTHER_NOTICE.year:
+            return FURTHER_NOTICE
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, ArithmeticError) as error:
+        cause = error if isinstance(error, _DateError) else "is not a date"
+        raise ValueError(f"{quoted(value)} {cause}; {_ADVICE}") from None
+
+
+def _read(spelling: str) -> datetime:
+    if len(spelling) > _LONGEST:
+        raise _DateError("is too long for a date")
+    if unix := _UNIX_TIME.fullmatch(spelling):
+        return _EPOCH + timedelta(seconds=float(spelling) / (1000 if unix["milliseconds"] else 1))
+    if _BARE_NUMBER.fullmatch(spelling):
+        raise _DateError("is a number, not a date")
+    try:
+        return datetime.fromisoformat(spelling)
+    except ValueError:
+        return _read_loosely(spelling)
+
+
+def _read_loosely(spelling: str) -> datetime:
+    day_first = False
+    if numbers := _DAY_AND_MONTH.search(spelling):
+        first, second = int(numbers[1]), int(numbers[3])
+        day_first = numbers[2] == "."  # nobody who writes dots puts the month first
+        if not day_first and first != second and max(first, second) <= 12:
+            raise _DateError("is ambiguous: the day or the month may come first")
+    # dateutil reads GMT+2 as POSIX does, two hours behind. People mean two ahead.
+    spelling = re.sub(r"(?:GMT|UTC)(?=[-+]\d)|\([A-Za-z ]+\)$", "", spelling)
+    # dateutil fills gaps from a default, so two defaults show whether there were any.
+    one, other = (
+        parser.parse(spelling, default=default, dayfirst=day_first, tzinfos=_zone)
+        for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))  # noqa: DTZ001
+    )
+    if one != other:
+        raise _DateError("lacks a day, a month or a year")
+    return one
+
+
+def _zone(name: str | None, offset: int | None) -> timezone:
+    if offset is not None or name is None:
+        return timezone(timedelta(seconds=offset or 0))
+    if name not in _ZONE_HOURS:
+        raise _DateError(f"is in an unknown or ambiguous time zone, {name}")
+    return timezone(timedelta(hours=_ZONE_HOURS[name]))

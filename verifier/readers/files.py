@@ -1,0 +1,123 @@
+"""Files, folders and standard input, compressed or not."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO, TypeVar
+
+from xopen import xopen
+
+from verifier.errors import VerifierError
+from verifier.readers.formats import read_stream
+from verifier.readers.lines import NOT_UTF8, is_utf8, read_lines
+from verifier.readers.markup import storable
+from verifier.readers.outcome import Outcome, Refusal, Skip
+from verifier.readers.tables import HEADER_WITHIN, Row, find_header, read_rows
+
+STDIN = "-"
+_DATA_SUFFIXES = {".json", ".jsonl", ".ndjson", ".xml", ".rss", ".atom", ".csv"}
+
+T = TypeVar("T")
+
+
+def read_inputs(inputs: Sequence[str]) -> Iterator[Outcome]:
+    """Every record of the inputs, in order. Raises at once if one of them cannot be opened."""
+    for name in inputs:
+        _check_readable(name)
+    return chain.from_iterable(map(_read_input, inputs))
+
+
+def read_table(path: str, columns: Sequence[str]) -> Iterator[Row | Refusal]:
+    """The rows of a CSV or TSV file whose header names at least these columns."""
+    _check_readable(path)
+    if Path(path).is_dir():
+        raise VerifierError(f"cannot read {path}: it is a folder")
+    rows = _read_file(path, partial(_read_columns, columns=columns))
+    return chain(list(islice(rows, 1)), rows)  # so that a missing column raises here
+
+
+def _check_readable(name: str) -> None:
+    if name == STDIN:
+        return
+    try:
+        os.stat(name)  # noqa: PTH116 - Path("") would mean the current folder
+    except (OSError, ValueError) as error:
+        raise VerifierError(f"cannot read {name}: {_cause(error)}") from None
+    # Not tried by opening it: a named pipe can be opened only once.
+    if not os.access(name, os.R_OK):
+        raise VerifierError(f"cannot read {name}: permission denied")
+
+
+def _read_input(name: str) -> Iterator[Outcome]:
+    if name != STDIN and Path(name).is_dir():
+        return _read_folder(Path(name))
+    return _read_file(name, read_stream)
+
+
+def _read_folder(folder: Path) -> Iterator[Outcome]:
+    try:
+        paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+    except OSError as error:
+        yield Refusal(storable(str(folder)), f"cannot be read: {_cause(error)}")
+        return
+    for path in paths:
+        if not path.is_dir():
+            yield from _read_found(path)
+        elif path.is_symlink():
+            yield Skip(storable(str(path)), "a link to a folder; name it as an input to read it")
+        else:
+            yield from _read_folder(path)
+
+
+def _read_found(path: Path) -> Iterator[Outcome]:
+    """Photos and notes lie beside the news in a folder, and are nobody's mistake."""
+    name = storable(str(path))
+    if not path.is_file():
+        yield Skip(name, "not a regular file")
+        return
+    meant_as_data = not _DATA_SUFFIXES.isdisjoint(map(str.lower, path.suffixes))
+    for outcome in _read_file(str(path), read_stream):
+        if isinstance(outcome, Refusal) and outcome.origin == name and not meant_as_data:
+            yield Skip(name, outcome.cause)
+        else:
+            yield outcome
+
+
+def _read_file(path: str, read: Callable[[IO[bytes], str], Iterator[T]]) -> Iterator[T | Refusal]:
+    name = "stdin" if path == STDIN else storable(path)
+    try:
+        with xopen(sys.stdin.buffer if path == STDIN else path, "rb", threads=0) as stream:
+            yield from read(stream, name)
+    except Exception as error:
+        if not _is_read_failure(error):
+            raise
+        yield Refusal(name, f"cannot be read to its end: {_cause(error)}")
+
+
+def _is_read_failure(error: Exception) -> bool:
+    # Each decompressor has an error class of its own, and xopen picks among them at run time.
+    library = type(error).__module__.lower()
+    decompressors = ("zlib", "isal", "lzma", "zstd")
+    return isinstance(error, OSError | EOFError) or any(d in library for d in decompressors)
+
+
+def _cause(error: Exception) -> str:
+    return (getattr(error, "strerror", None) or str(error)).lower()
+
+
+def _read_columns(stream: IO[bytes], name: str, columns: Sequence[str]) -> Iterator[Row | Refusal]:
+    lines = read_lines(stream)
+    head = list(islice(lines, HEADER_WITHIN))
+    if header := find_header(head, set(columns).issubset):
+        return read_rows(chain(head, lines), header, name)
+    if head and not is_utf8(head[0].text):
+        raise VerifierError(f"{name} {NOT_UTF8}")
+    nearest = find_header(head, lambda names: not set(columns).isdisjoint(names))
+    missing = [column for column in columns if not nearest or column not in nearest.names]
+    raise VerifierError(
+        f"{name} has no column named {' or '.join(missing)}; "
+        f"it needs a header row with {', '.join(columns)}"
+    )

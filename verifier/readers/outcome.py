@@ -1,0 +1,48 @@
+"""What becomes of a record. `origin` tells a person where it is, as in `items.csv:12`."""
+
+import reprlib
+from dataclasses import dataclass
+
+from verifier.errors import VerifierError
+from verifier.item import Item
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """A record that was understood."""
+
+    origin: str
+    item: Item
+
+
+@dataclass(frozen=True, slots=True)
+class Refusal:
+    """A bad record."""
+
+    origin: str
+    cause: str
+
+
+@dataclass(frozen=True, slots=True)
+class Skip:
+    """A valid record that is not ours, such as an event or a piece of audio."""
+
+    origin: str
+    reason: str
+
+
+Outcome = Record | Refusal | Skip
+
+
+class ItemError(VerifierError):
+    """The fields make no item. The message is one line that names the cause."""
+
+
+_brief = reprlib.Repr()
+_brief.maxstring = 60
+_brief.maxlevel = 1
+
+
+def quoted(value: object) -> str:
+    """An untrusted value as a message may show it: short, printable and on one line."""
+    return _brief.repr(value)

@@ -25,6 +25,7 @@ _ZONE_HOURS = {
 _NEVER_SET = re.compile(r"0000-00-00|0001-01-01")  # MySQL's, Go's and .NET's null
 _UNIX_TIME = re.compile(r"\d{9,10}(\.\d+)?|(?P<milliseconds>\d{12,13})")
 _BARE_NUMBER = re.compile(r"(?!\d{8}$|\d{14}$)[-+]?\d+([.,]\d*)?")
+_WEEKDAY = re.compile(r"^[^\W\d]+\.?, (?=\d\d? [^\W\d])")  # in whatever language
 _DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([-/. ])(\d\d?)\2\d{2,4}(?![\d:])")
 
 
@@ -71,6 +72,7 @@ def _read_loosely(spelling: str) -> datetime:
             raise _DateError("is ambiguous: the day or the month may come first")
     # dateutil reads GMT+2 as POSIX does, two hours behind. People mean two ahead.
     spelling = re.sub(r"(?:GMT|UTC)(?=[-+]\d)|\([A-Za-z ]+\)$", "", spelling)
+    spelling = _WEEKDAY.sub("", spelling)
     # dateutil fills gaps from a default, so two defaults show whether there were any.
     one, other = (
         parser.parse(spelling, default=default, dayfirst=day_first, tzinfos=_zone)

@@ -19,6 +19,7 @@ from verifier.readers.tables import HEADER_WITHIN, Row, find_header, read_rows
 UNKNOWN_FORMAT = (
     "not JSON, XML, or a table with a column named id and one named title, text, tags or status"
 )
+_BEFORE_XML = " \t\0\udcff\udcfe"  # XML may be in UTF-16, and its parser sees to that
 
 
 def read_message(payload: bytes, origin: str) -> list[Outcome]:
@@ -31,6 +32,12 @@ def read_message(payload: bytes, origin: str) -> list[Outcome]:
 def read_stream(stream: IO[bytes], name: str) -> Iterator[Outcome]:
     rest = dropwhile(lambda line: line.text.isspace(), read_lines(stream))
     if (first := next(rest, None)) is None:
+        return
+    if first.text.lstrip(_BEFORE_XML).startswith("<"):
+        # Imported here: feedparser is slow to load, and most runs never need it.
+        from verifier.readers.xml_documents import read_xml
+
+        yield from read_xml(chain([first], rest), name, first.number)
         return
     # Decided on one line where possible, so that a live pipe's first item does not wait.
     if first.too_long or is_json_object(first):

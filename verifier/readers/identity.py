@@ -1,0 +1,94 @@
+"""Ids that are unique across publishers, and that outlive an edit."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+from urllib.parse import urljoin, urlsplit
+
+from verifier.item import MAX_ID
+from verifier.readers.drafts import Fields
+
+_TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|at_\w+|fbclid|gclid)=[^&#]*&?")
+_AUTHORITY = re.compile(r"(?:urn:newsml:|tag:)([\w.-]+)[:,]")
+# Guids that a database issued. Others are often made from the headline, and change with it.
+_PERMANENT = re.compile(r"^(?:tag|urn):|[?&]p=\d+$|^\d+$|^[0-9a-f]{24}$", re.IGNORECASE)
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_ROOM_FOR_CHILDREN = 40
+
+
+class _Marks(NamedTuple):
+    """Whatever may tell one entry of a feed from the others."""
+
+    guid: str
+    link: str
+    published: str
+    content: str
+
+
+def host_of(url: str) -> str | None:
+    try:
+        return (urlsplit(url).hostname or "").removeprefix("www.") or None
+    except ValueError:
+        return None
+
+
+def absolute(url: str, base: str) -> str:
+    try:
+        return urljoin(base, url) if url else ""
+    except ValueError:
+        return url
+
+
+def issuer_of(uri: str) -> str | None:
+    """The publisher named in a wire id. Unlike a credit, it is the same in every revision."""
+    named = _AUTHORITY.match(uri)
+    return named[1].lower() if named else host_of(uri)
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+def identify(entries: Sequence[tuple[str, Fields]], site: str, title: str) -> None:
+    """Set `id` and `source` in the fields of a feed's entries, which come with their guids.
+
+    An entry goes by the most lasting of its marks that no different entry shares.
+    """
+    marks = [_marks(guid, fields, site) for guid, fields in entries]
+    keys = {entry: _keys(entry) for entry in marks}
+    uses = Counter(key for candidates in keys.values() for key in candidates)
+    for entry, (_, fields) in zip(marks, entries, strict=True):
+        key = next((key for key in keys[entry] if uses[key] == 1), keys[entry][-1])
+        source = host_of(site) or host_of(entry.link) or title[:100] or None
+        fields.update(id=_qualified(key, source), source=source)
+
+
+def _marks(guid: str, fields: Fields, site: str) -> _Marks:
+    published = fields["published"].isoformat() if fields["published"] else ""
+    content = digest(published + fields["title"] + fields["text"])
+    link = "" if fields["url"].rstrip("/") == site.rstrip("/") else fields["url"]
+    return _Marks(_untracked(guid), _untracked(link), published, content)
+
+
+def _keys(entry: _Marks) -> list[str]:
+    link, guid = entry.link, entry.guid
+    uuid = found[0] if (found := _UUID.search(guid)) else ""
+    permanent = guid if _PERMANENT.search(guid) else uuid
+    stem = link or guid
+    dated = f"{stem}#{entry.published}" if entry.published else ""
+    keys = (permanent, link, guid, dated, f"{stem}#{entry.content}")
+    return [key for key in dict.fromkeys(keys) if key]
+
+
+def _untracked(url: str) -> str:
+    return re.sub(r"[?&](?=#|$)", "", _TRACKING.sub("", url))
+
+
+def _qualified(key: str, source: str | None) -> str:
+    # An aggregator's entry must not pass for the article that it links to.
+    is_global = key.startswith(("tag:", "urn:")) or host_of(key) == source
+    name = key if is_global or not source else f"{source}:{key}"
+    longest = MAX_ID - _ROOM_FOR_CHILDREN
+    return name if len(name) <= longest else f"{name[: longest - 17]}#{digest(name)}"

@@ -11,7 +11,7 @@ from verifier.item import Kind
 from verifier.readers.drafts import Draft
 from verifier.readers.fields import MAX_MARKUP
 from verifier.readers.identity import absolute, digest
-from verifier.readers.markup import plain_text, storable
+from verifier.readers.markup import storable, words_of
 
 _FIGURE = re.compile(r"<(?:figcaption|media-caption)\b", re.IGNORECASE)
 _INHERITED = ("published", "updated", "version", "source", "language")
@@ -35,10 +35,10 @@ def embed(draft: Draft, attached: Iterable[Media] = ()) -> Draft:
     # One photo comes in several sizes, or both attached and in the body, under one caption.
     by_words: dict[str, Media] = {}
     for media in (*attached, *figures):
-        if words := " ".join(plain_text(media.caption or media.title).split()):
+        if words := words_of(media.caption or media.title):
             by_words.setdefault(words, media)
     for child in draft.children:
-        by_words.pop(" ".join(plain_text(child.fields.get("text") or "").split()), None)
+        by_words.pop(words_of(child.fields.get("text", "")), None)
 
     # A query holds sizes and signatures, which change while the photo stays.
     paths = {words: media.url.partition("?")[0] for words, media in by_words.items()}
@@ -89,7 +89,7 @@ def _figure(figure: html.HtmlElement) -> Media | None:
     return Media(
         kind=Kind.VIDEO if moving else Kind.IMAGE,
         url=next((url for url in addresses if url and not url.startswith("data:")), ""),
-        caption=plain_text(_as_div(caption)),
+        caption=words_of(_as_div(caption)),
         credit=figure.findtext(".//media-producer", ""),
     )
 

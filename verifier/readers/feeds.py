@@ -14,7 +14,7 @@ from verifier.item import Kind, Status
 from verifier.readers.drafts import Draft, Fields, first_date, outcomes
 from verifier.readers.embedded import Media, embed
 from verifier.readers.identity import absolute, host_of, identify
-from verifier.readers.markup import plain_text
+from verifier.readers.markup import words_of
 from verifier.readers.media_rss import Attachments, take_attachments
 from verifier.readers.outcome import Outcome, Refusal, Skip
 from verifier.readers.platforms import youtube_identity
@@ -24,6 +24,7 @@ ROOTS = {"rss", "feed", "RDF"}
 MAX_ENTRY_FIELDS = 2_000
 MAX_ATTACHMENTS = 200
 _ADDRESS_AND_NAME = re.compile(r"\A[^\s@]+@\S+ \((.+)\)\Z")
+_INHERITED = [f"{{http://www.w3.org/XML/1998/namespace}}{name}" for name in ("base", "lang")]
 _TOMBSTONE = "{http://purl.org/atompub/tombstones/1.0}deleted-entry"
 _FLICKR_PREAMBLE = re.compile(r"\A.{0,100} posted a (?:photo|video):\s*")
 
@@ -90,7 +91,8 @@ def _parse_entry(root: Element, element: Element, origin: str) -> _Entry | Refus
         return Refusal(origin, f"the entry has more than {MAX_ATTACHMENTS} attachments")
     attachments = take_attachments(element)
     # An entry at a time, so that one which feedparser trips over costs no other.
-    alone = etree.Element(root.tag, root.attrib)
+    inherited = {name: value for name in _INHERITED if (value := root.get(name))}
+    alone = etree.Element("feed" if local_name(element) == "entry" else "rss", inherited)
     alone.append(element)
     if parsed := _feedparse(alone).get("entries"):
         return _Entry(origin, dict(parsed[0]), attachments)
@@ -156,7 +158,9 @@ def _with_media(draft: Draft, entry: _Entry) -> Draft:
     fields, parsed, media = draft.fields, entry.parsed, entry.attachments.media
     is_episode = not fields["text"] or any(key.startswith("itunes_") for key in parsed)
     if itself := next((one for one in media if _is_the_entry(one, draft, entry, is_episode)), None):
-        summary = _FLICKR_PREAMBLE.sub("", plain_text(fields["text"]))
+        summary = fields["text"]
+        if fields["source"] == "flickr.com":
+            summary = _FLICKR_PREAMBLE.sub("", words_of(summary))
         fields.update(
             kind=itself.kind,
             text=itself.caption or summary,

@@ -100,7 +100,7 @@ def _read_file(path: str, read: Callable[[IO[bytes], str], Iterator[T]]) -> Iter
 def _is_read_failure(error: Exception) -> bool:
     # Each decompressor has an error class of its own, and xopen picks among them at run time.
     library = type(error).__module__.lower()
-    decompressors = ("zlib", "isal", "lzma", "zstd")
+    decompressors = ("zlib", "igzip", "isal", "lzma", "zstd")
     return isinstance(error, OSError | EOFError) or any(d in library for d in decompressors)
 
 
@@ -112,7 +112,7 @@ def _read_columns(stream: IO[bytes], name: str, columns: Sequence[str]) -> Itera
     lines = read_lines(stream)
     head = list(islice(lines, HEADER_WITHIN))
     if header := find_header(head, set(columns).issubset):
-        return read_rows(chain(head, lines), header, name)
+        return (_complete(row, columns) for row in read_rows(chain(head, lines), header, name))
     if head and not is_utf8(head[0].text):
         raise VerifierError(f"{name} {NOT_UTF8}")
     nearest = find_header(head, lambda names: not set(columns).isdisjoint(names))
@@ -121,3 +121,9 @@ def _read_columns(stream: IO[bytes], name: str, columns: Sequence[str]) -> Itera
         f"{name} has no column named {' or '.join(missing)}; "
         f"it needs a header row with {', '.join(columns)}"
     )
+
+
+def _complete(row: Row | Refusal, columns: Sequence[str]) -> Row | Refusal:
+    if isinstance(row, Row) and (empty := [name for name in columns if not row.cells[name]]):
+        return Refusal(row.origin, f"the row has no {' and no '.join(empty)}")
+    return row

@@ -13,7 +13,7 @@ from verifier.readers.json_values import (
     read_json_lines,
 )
 from verifier.readers.lines import NOT_UTF8, is_utf8, read_lines
-from verifier.readers.outcome import Outcome, Refusal
+from verifier.readers.outcome import Outcome, Refusal, Skip
 from verifier.readers.tables import HEADER_WITHIN, Row, find_header, read_rows
 
 UNKNOWN_FORMAT = (
@@ -32,6 +32,7 @@ def read_message(payload: bytes, origin: str) -> list[Outcome]:
 def read_stream(stream: IO[bytes], name: str) -> Iterator[Outcome]:
     rest = dropwhile(lambda line: line.text.isspace(), read_lines(stream))
     if (first := next(rest, None)) is None:
+        yield Skip(name, "it is empty")
         return
     if first.text.lstrip(_BEFORE_XML).startswith("<"):
         # Imported here: feedparser is slow to load, and most runs never need it.

@@ -9,6 +9,9 @@ from lxml import etree
 if TYPE_CHECKING:
     from lxml.etree import ParserTarget
 
+MAX_DEPTH = 512  # as in browsers; deeper, stray end tags cost the parser quadratic time
+_CHUNK = 2**14
+
 _BLOCKS = {
     "address", "article", "aside", "blockquote", "body", "caption", "dd", "details", "div", "dl",
     "dt", "figcaption", "figure", "footer", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr",
@@ -29,7 +32,7 @@ _HIDDEN = {
 _NAME = "|".join(sorted(_BLOCKS | _INLINE | _HIDDEN))
 _MARKUP = re.compile(
     rf"""</(?:{_NAME})\s*>
-       | <(?:{_NAME})\s+[\w:-]+\s*=\s*["']?[^<>]*+>
+       | <(?:{_NAME})\s++[\w:-]++\s*+=[^<>]*+>
        | <(?:br|hr|p(?=\s*/))\s*/?>
        | (?:^\s*+|[.!?]\s?)<(?:p|div|ul|ol|script|style)>
     """,
@@ -37,6 +40,7 @@ _MARKUP = re.compile(
 )
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_TERMINAL_CODES = re.compile(r"\x1b\[[\d;]*+m|[\x01-\x08\x0e-\x1f\x7f]")
 _BLANK_LINE = re.compile(r"\n[ \t]*+\n")
 _PARAGRAPH_TAG = re.compile(r"<p[\s>]", re.IGNORECASE)
 
@@ -47,12 +51,23 @@ def storable(text: str) -> str:
 
 
 def plain_text(text: str) -> str:
-    """HTML becomes paragraphs between blank lines. Other text keeps its layout."""
-    text = storable(text).replace("\r\n", "\n").replace("\r", "\n")
+    """HTML becomes paragraphs between blank lines. Other text keeps its layout.
+
+    Raises ValueError for HTML that is nested too deeply.
+    """
+    text = _TERMINAL_CODES.sub("", storable(text)).replace("\r\n", "\n").replace("\r", "\n")
     if "<" in text and _MARKUP.search(text):
         return _from_html(text)
     # Only entities with their semicolon: "?a=1&copy=2" is part of an address.
     return _ENTITY.sub(_character, text).strip()
+
+
+def words_of(text: str) -> str:
+    """The plain text on one line. HTML past the limit is left for `parse_item` to refuse."""
+    try:
+        return " ".join(plain_text(text).split())
+    except ValueError:
+        return text
 
 
 def _character(entity: re.Match[str]) -> str:
@@ -67,18 +82,23 @@ def _from_html(markup: str) -> str:
     # The stubs ask a target for every callback, while lxml makes each one optional.
     target = cast("ParserTarget[str]", _Paragraphs())
     parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)
-    parser.feed(markup.encode())
+    for start in range(0, len(markup), _CHUNK):  # the target can stop it only between chunks
+        parser.feed(markup[start : start + _CHUNK].encode())
     return parser.close()
 
 
 class _Paragraphs:
-    """A parser target. It builds no tree, so depth costs nothing and cuts nothing off."""
+    """A parser target. A tree would silently lose whatever lies past its own depth limit."""
 
     def __init__(self) -> None:
         self._pieces: list[str] = []
         self._hidden = 0
+        self._depth = 0
 
     def start(self, tag: str, attrib: object) -> None:
+        self._depth += 1
+        if self._depth > MAX_DEPTH:
+            raise ValueError(f"has HTML nested deeper than the limit of {MAX_DEPTH} levels")
         self._hidden += tag in _HIDDEN
         if tag == "br":
             self._pieces.append("\n")
@@ -88,6 +108,7 @@ class _Paragraphs:
             self._pieces.append("\n\n")
 
     def end(self, tag: str) -> None:
+        self._depth -= 1
         self._hidden -= tag in _HIDDEN
         if tag in _BLOCKS:
             self._pieces.append("\n\n")

@@ -8,6 +8,8 @@ from lxml.etree import _Element as Element
 
 __all__ = ["Element", "as_html", "describe", "local_name", "parse", "pull_parser", "text_of"]
 
+_HTML_NAME = re.compile(r"[a-zA-Z][a-zA-Z0-9.-]*")
+
 
 def parse(document: bytes) -> Element:
     """The root element. libxml2 caps depth and entity expansion; both raise XMLSyntaxError."""
@@ -46,7 +48,8 @@ def text_of(element: Element | None) -> str:
 def as_html(element: Element) -> str:
     copy = deepcopy(element)
     for part in copy.iter(etree.Element):
-        part.tag = local_name(part).rpartition(":")[2] or "span"
+        name = local_name(part).rpartition(":")[2]
+        part.tag = name if _HTML_NAME.fullmatch(name) else "span"
     copy.tag = "div"
     etree.cleanup_namespaces(copy)
     return etree.tostring(copy, method="html", encoding="unicode", with_tail=False)

@@ -1,7 +1,8 @@
 """CSV and TSV as people and spreadsheets save them."""
 
 import csv
-from collections import deque
+import re
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
@@ -11,7 +12,10 @@ from verifier.readers.outcome import Refusal, quoted
 
 HEADER_WITHIN = 20  # lines: titles and notes may stand above it
 _DELIMITERS = "\t,;|"
-_MAX_REREADS = 1_000  # keeps a file full of stray quotes from taking quadratic time
+_MAX_REREADS = 5  # of each line on average, lest stray quotes take quadratic time
+# A numeric column with a gap in it leaves pandas as 7.0, 8.0.
+_KEY_COLUMNS = {"id", "parent", "version", "seed", "candidate", "relevant", "story"}
+_WHOLE_NUMBER = re.compile(r"(\d+)\.0")
 
 csv.field_size_limit(MAX_DOCUMENT)
 
@@ -32,6 +36,8 @@ class Header:
 def find_header(lines: Iterable[Line], fits: Callable[[list[str]], bool]) -> Header | None:
     """The first line whose names fit. The delimiter is the one that makes them fit."""
     for line in lines:
+        if "\0" in line.text:
+            continue  # UTF-16 would pass for a header, and garble the rows below
         for delimiter in _DELIMITERS:
             names = _names(
                 next(csv.reader([line.text], delimiter=delimiter, skipinitialspace=True))
@@ -43,9 +49,8 @@ def find_header(lines: Iterable[Line], fits: Callable[[list[str]], bool]) -> Hea
 
 def read_rows(lines: Iterable[Line], header: Header, name: str) -> Iterator[Row | Refusal]:
     """The rows below the header, with a cell for every named column."""
-    named = [column for column in header.names if column]
-    if len(set(named)) < len(named):
-        twice = next(column for column in named if named.count(column) > 1)
+    uses = Counter(filter(None, header.names))
+    if twice := next((column for column, count in uses.items() if count > 1), None):
         yield Refusal(f"{name}:{header.line}", f"two columns are named {quoted(twice)}")
         return
     body = (line for line in lines if line.number > header.line)
@@ -73,7 +78,11 @@ def _row(cells: list[str], header: Header, origin: str) -> Row | Refusal:
         )
     values = [storable(cell).strip() for cell in cells[:width]] + [""] * (width - len(cells))
     columns = enumerate(zip(header.names, values, strict=True), 1)
-    return Row(origin, {name or f"column {n}": v for n, (name, v) in columns if name or v})
+    row = {name or f"column {n}": value for n, (name, value) in columns if name or value}
+    for name in _KEY_COLUMNS.intersection(row):
+        if whole := _WHOLE_NUMBER.fullmatch(row[name]):
+            row[name] = whole[1]
+    return Row(origin, row)
 
 
 class _Records:
@@ -103,7 +112,8 @@ class _Records:
                 yield self._taken[0].number, f"the row {TOO_LONG}"
             except csv.Error:
                 first, *swallowed = self._taken
-                if swallowed and (rereads := rereads + 1) > _MAX_REREADS:
+                rereads += len(swallowed)
+                if swallowed and rereads > _MAX_REREADS * swallowed[-1].number:
                     yield first.number, f"a stray quote spoils lines up to {swallowed[-1].number}"
                     continue
                 self._again.extendleft(reversed(swallowed))

@@ -164,3 +164,7 @@ def test_a_saved_error_says_so(reply: dict[str, object]) -> None:
 def test_an_invalid_namespace_is_refused() -> None:
     feed = '<feed xmlns="["><entry><id>urn:x:1</id><title>Ferry</title></entry></feed>'
     assert brief(read(feed)) == ["Refusal in:1"]
+
+
+def test_a_feed_that_forgets_to_declare_media_rss() -> None:
+    assert items(RSS.replace('xmlns:media="http://search.yahoo.com/mrss/"', "")) == items(RSS)

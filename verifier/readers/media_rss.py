@@ -8,7 +8,8 @@ from verifier.item import Kind
 from verifier.readers.embedded import Media
 from verifier.readers.safe_xml import Element, local_name, text_of
 
-_NAMESPACES = ("{http://search.yahoo.com/mrss", "{https://search.yahoo.com/mrss")
+# The last is what remains of the name in a feed that forgets to declare the prefix.
+_NAMESPACES = ("{http://search.yahoo.com/mrss", "{https://search.yahoo.com/mrss", "media:")
 _TYPES = MimeTypes()  # the built-in table, the same on every machine
 _WORDS_IN_A_REAL_TITLE = 3  # fewer make a file's name, or an author's under an avatar
 

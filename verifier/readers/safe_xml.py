@@ -35,7 +35,7 @@ def describe(error: etree.XMLSyntaxError) -> str:
 
 
 def local_name(element: Element) -> str:
-    return str(element.tag).rpartition("}")[2]
+    return str(element.tag).rpartition("}")[2].rpartition(":")[2]
 
 
 def text_of(element: Element | None) -> str:
@@ -48,7 +48,7 @@ def text_of(element: Element | None) -> str:
 def as_html(element: Element) -> str:
     copy = deepcopy(element)
     for part in copy.iter(etree.Element):
-        name = local_name(part).rpartition(":")[2]
+        name = local_name(part)
         part.tag = name if _HTML_NAME.fullmatch(name) else "span"
     copy.tag = "div"
     etree.cleanup_namespaces(copy)

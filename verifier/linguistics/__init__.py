@@ -1,0 +1,1 @@
+"""Words, parse trees and their generalization: pure functions that need no model."""

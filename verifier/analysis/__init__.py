@@ -1,0 +1,1 @@
+"""Reads an item once, into a Profile."""

@@ -1,0 +1,90 @@
+"""From items to profiles."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from verifier.analysis import models
+from verifier.analysis.dates import find_dates
+from verifier.analysis.embedder import Embedder
+from verifier.analysis.furniture import Furniture
+from verifier.analysis.language import is_foreign
+from verifier.analysis.names import acronyms, find_names, gather, given_names
+from verifier.analysis.page import LINE, Page, lay_out
+from verifier.analysis.parser import Parsed, Parser
+from verifier.analysis.places import resolve_places
+from verifier.analysis.quantities import find_quantities
+from verifier.analysis.vocabulary import Vocabulary
+from verifier.item import Item
+from verifier.knowledge.background import background_digest
+from verifier.knowledge.gazetteer import Gazetteer, gazetteer_digest
+from verifier.knowledge.known_names import KnownNames
+from verifier.knowledge.taxonomy import Taxonomy
+from verifier.linguistics.generalization import Parse
+from verifier.linguistics.syntax import Tree
+from verifier.profile import Gate, Profile, pack_embedding
+
+# Raise it with any change that makes a profile come out differently; stored ones are then rebuilt.
+_REVISION = 1
+_FEWEST_TERMS = 2
+
+
+@cache
+def _load(folder: Path) -> tuple[Parser, Embedder, Gazetteer]:
+    return (
+        Parser(models.parser_folder(folder)),
+        Embedder(models.embedder_folder(folder)),
+        Gazetteer.load(folder),
+    )
+
+
+class Analyzer:
+    def __init__(self, model_folder: Path, taxonomy: Taxonomy, known: KnownNames) -> None:
+        self._parser, self._embedder, self._gazetteer = _load(model_folder)
+        self._taxonomy = taxonomy
+        self._known = known
+        knowledge = gazetteer_digest(), background_digest(), taxonomy.digest, known.digest
+        self.version = "-".join([str(_REVISION), *knowledge])
+
+    def analyze(self, items: Sequence[Item], furniture: Furniture | None = None) -> list[Profile]:
+        if not items:
+            return []
+        pages = [lay_out(item, furniture.within(item) if furniture else ()) for item in items]
+        parses = self._parser.parse([(page.text, page.passages) for page in pages])
+        return list(map(self._profile, items, pages, parses))
+
+    def parse(self, text: str) -> Parse:
+        """All of a short text, where `analyze` would parse only its lead."""
+        (parsed,) = self._parser.parse([(text, [line.span() for line in LINE.finditer(text)])])
+        return Parse(parsed.tokens, Tree(parsed.tokens).phrases())
+
+    def _profile(self, item: Item, page: Page, parsed: Parsed) -> Profile:
+        vocabulary = Vocabulary(page)
+        terms = vocabulary.terms()
+        names = find_names(page, parsed.entities, self._gazetteer, self._known)
+        opening = page.opening
+        gate = None
+        if is_foreign(opening[:400], item.language):
+            gate = Gate.UNSUPPORTED_LANGUAGE
+        elif len(terms) < _FEWEST_TERMS:
+            gate = Gate.TOO_LITTLE_TEXT
+        return Profile(
+            item=item,
+            version=self.version,
+            text_key=vocabulary.text_key(item),
+            gate=gate,
+            headline=page.headline,
+            file_photo=page.file_photo,
+            packed_terms=terms.tobytes(),
+            packed_word_pairs=vocabulary.word_pairs().tobytes(),
+            packed_embedding=pack_embedding(self._embedder.embed(opening)),
+            tokens=tuple(parsed.tokens),
+            phrases=Tree(parsed.tokens).phrases(),
+            people=gather(names.people, page, given_names),
+            organizations=gather(names.organizations, page, acronyms),
+            sites=gather(names.sites, page, lambda words: ()),
+            places=resolve_places(names.places, page, self._gazetteer),
+            quantities=find_quantities(page),
+            dates=find_dates(page, item.published.date() if item.published else None),
+            topics=vocabulary.topics(self._taxonomy),
+        )

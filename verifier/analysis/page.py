@@ -1,0 +1,171 @@
+"""An item as a reader takes it in: headline, dateline, lead and body, without the clutter."""
+
+import re
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+
+from verifier.item import Item
+from verifier.knowledge.background import shipped_background
+from verifier.linguistics.words import FUNCTION_WORDS, WORD, Span, fold
+from verifier.profile import FIELD_SEPARATOR, Zone, fields_of
+
+LONGEST_READ = 60_000
+LEAD_WORDS = 45
+_LONGEST_PASSAGE = 450
+_LONGEST_HEADLINE = 220
+_LONGEST_BYLINE_WORDS = 4
+
+LINE = re.compile(r"\S[^\n]*")
+_SENTENCE_END = re.compile(
+    r"(?<=[a-z0-9]{2})(?<![A-Z][a-z]{2})(?<![A-Z][a-z]{3})[.!?][”\"’]?(?=\s|$)"
+)
+_ADDRESS = re.compile(r"https?://\S+|pic\.twitter\.com/\S+")
+_DATELINE = re.compile(
+    r"(?P<place>[A-Z][A-Za-z.'’ -]{2,28}?(?:, [A-Z][A-Za-z. ]{1,18}?)?)?"
+    r"(?P<rest>(?:, \w{3,9}\.? \d{1,2}(?:, \d{4})?)?"
+    r" ?(?:\([\w./ -]{2,25}\) ?[-–—:]* ?|(?<=[A-Z.]) ?[–—]+ ?|(?<=[A-Z.]) ?-- ?|(?<=[A-Z.]) - ))"
+    r"(?=[A-Z0-9“\"])"
+)
+_AGENCIES = "AP|AFP|EPA|PA|AAP|dpa|Reuters|REUTERS|Getty|Shutterstock|Alamy|Bloomberg"
+_CREDIT = re.compile(
+    r"\((?=[^()\n]{0,120}\))[^()\n]*?(?:\b(?:[Pp]hoto(?:graph)?|Image|Credit|Picture)\b"
+    rf"|/ ?(?:{_AGENCIES})\b|\b(?:{_AGENCIES})/)[^()\n]*\)"
+    r"|(?:(?<=[.!?”\"] )|^)(?:(?:Photo(?:graph)?|Picture|Image|Credit|Video)(?: credit)?(?::| by)|©)"
+    r"[^\n]{0,100}$"
+    rf"|(?:(?<=[.!?”\"] )|^)(?:[A-Z][\w'’-]+ ){{0,3}}(?:[A-Z][\w'’-]+/)*(?:{_AGENCIES})"
+    r"(?:(?: Photo)?/[^\n]{0,60}|(?: via)? (?:Getty )?Images)$",
+    re.MULTILINE,
+)
+_CREDIT_HINT = re.compile(rf"[Pp]hoto|Image|Credit|Picture|Video|©|{_AGENCIES}")
+_FILE_PHOTO = re.compile(
+    r"\bFILE(?: PHOTO)?(?= ?[-–—:])|\b(?:[Ff]ile|[Aa]rchive) (?:photo|footage)"
+)
+_AFTER_A_WORD = re.compile(r"(?<=[a-z,] )[A-Z][\w'’]*")
+
+
+@dataclass(frozen=True)
+class Page:
+    """`text` has the offsets of `Profile.content`, with clutter blanked and capitals tamed."""
+
+    text: str
+    headline: Span
+    dateline: Span | None
+    passages: list[Span]
+    body: Span
+    file_photo: Span | None
+
+    def zone(self, position: int) -> Zone:
+        if position < self.headline[1]:
+            return Zone.HEADLINE
+        in_lead = position < self.lead_end or position >= self.body[1]
+        return Zone.LEAD if in_lead else Zone.BODY
+
+    @property
+    def lead_end(self) -> int:
+        return self.passages[-1][1] if self.passages else 0
+
+    @property
+    def opening(self) -> str:
+        """The first few hundred words, with the tags of a text that is short."""
+        return " ".join(self.text[:1500].split())
+
+
+def lay_out(item: Item, furniture: Container[str] = ()) -> Page:
+    fields = fields_of(item)
+    labels = [text for name, text in fields.items() if name not in ("title", "text", "category")]
+    body = _without_clutter(item, furniture)
+    title = _ADDRESS.sub(_blank, item.title)
+    start = len(title) + len(FIELD_SEPARATOR)
+
+    dateline = None
+    for line, _ in zip(LINE.finditer(body), range(3), strict=False):
+        if match := _DATELINE.match(body, line.start()):
+            body = body[: match.start("rest")] + _blank(match["rest"]) + body[match.end() :]
+            dateline = start + match.start(), start + match.start("rest")
+            break
+
+    first_line = LINE.search(body)
+    if not title.strip() and first_line:
+        body = _with_normal_capitals(first_line[0], body[first_line.end() :]).join(
+            (body[: first_line.start()], body[first_line.end() :])
+        )
+    text = FIELD_SEPARATOR.join([_with_normal_capitals(title, body), body, *labels])
+    passages = [(0, min(len(title), _LONGEST_PASSAGE))] if title.strip() else []
+    passages += _lead(text, (start, start + len(body)), dateline)
+    headline = passages[0] if passages else (0, 0)
+    if not title.strip() and (end := _SENTENCE_END.search(text, *headline)):
+        headline = headline[0], end.end()
+    file_photo = None if item.kind.is_seed else _FILE_PHOTO.search(f"{item.title}\n\n{item.text}")
+    return Page(
+        text=text,
+        headline=(headline[0], min(headline[1], headline[0] + _LONGEST_HEADLINE)),
+        dateline=dateline if dateline and dateline[0] < dateline[1] else None,
+        passages=passages,
+        body=(start, start + len(body)),
+        file_photo=file_photo.span() if file_photo else None,
+    )
+
+
+def _blank(clutter: re.Match[str] | str) -> str:
+    return " " * len(clutter if isinstance(clutter, str) else clutter[0])
+
+
+def _without_clutter(item: Item, furniture: Container[str]) -> str:
+    """The text less addresses, credits, bylines, a repeated title and the source's furniture."""
+    lines = item.text[:LONGEST_READ].split("\n")
+    is_at_top = item.kind.is_seed and len(item.text) > _LONGEST_PASSAGE
+    for number, line in enumerate(lines):
+        words = line.strip()
+        if not words:
+            continue
+        is_byline = is_at_top and words[-1].isalnum() and words.count(" ") < _LONGEST_BYLINE_WORDS
+        is_title = is_at_top and len(words) > 20 and words in item.title
+        if is_byline or is_title or words in furniture:
+            lines[number] = _blank(line)
+            continue
+        is_at_top = is_at_top and number < 12 and len(words) < 100
+        if "/" in line:
+            line = _ADDRESS.sub(_blank, line)
+        if item.credit:
+            line = line.replace(item.credit, _blank(item.credit))
+        lines[number] = _CREDIT.sub(_blank, line) if _CREDIT_HINT.search(line) else line
+    kept = "\n".join(lines)
+    return (kept if kept.strip() else item.text[:LONGEST_READ]).ljust(len(item.text))
+
+
+def _with_normal_capitals(headline: str, body: str) -> str:
+    """Title Case And CAPITALS make every word look like a name; the body knows which are."""
+    words = [word for word in WORD.findall(headline) if len(word) > 3 and word[0].isalpha()]
+    if len(words) < 3 or sum(word[0].isupper() for word in words) < 0.85 * len(words):
+        return headline
+    ordinary = shipped_background().ordinary_words
+    names = {fold(name): name for name in _AFTER_A_WORD.findall(body[:3000])}
+    is_shouted = headline.isupper()
+
+    def normal(match: re.Match[str]) -> str:
+        word, plain = match[0], fold(match[0])
+        if word.isupper() and len(word) > 1 and not is_shouted:
+            return word
+        is_name = plain not in FUNCTION_WORDS and (plain in names or plain not in ordinary)
+        recased = word.lower() if not is_name else word.capitalize() if is_shouted else word
+        return recased if len(recased) == len(word) else word
+
+    return WORD.sub(normal, headline)
+
+
+def _lead(text: str, body: Span, dateline: Span | None) -> Iterator[Span]:
+    """Whole sentences from the top, a paragraph at a time, until there are enough words."""
+    wanted = LEAD_WORDS
+    for line in LINE.finditer(text, *body):
+        start, end = line.start(), line.start() + len(line[0].rstrip())
+        if dateline and start == dateline[0]:
+            start = end - len(text[dateline[1] : end].lstrip())
+        end = min(end, start + _LONGEST_PASSAGE)
+        for sentence in _SENTENCE_END.finditer(text, start, end):
+            if text.count(" ", start, sentence.end()) >= wanted - 10:
+                end = sentence.end()
+                break
+        yield start, end
+        wanted -= max(text.count(" ", start, end), 4)
+        if wanted <= 10:
+            return

@@ -1,0 +1,1 @@
+"""What the analysis knows before it reads an item: places, subjects and word statistics."""

@@ -1,0 +1,59 @@
+"""Sections, tags and subject codes, as the senders filed them."""
+
+import re
+from collections.abc import Iterator
+
+from verifier.linguistics.words import Span, terms
+from verifier.profile import Profile
+from verifier.rule import Finding, Pair, Signal, quoted, rule
+
+_SUBJECT_CODE = re.compile(r"(?:medtop|subj)[:/](\d\d)\d{6}$")
+_SHOWN = 3
+
+
+@rule(
+    same_section=Signal("for", kin="taxonomy.must"),
+    other_section=Signal("against", kin="taxonomy.other_subject"),
+    same_tags=Signal("for", kin="taxonomy.must"),
+)
+def category(pair: Pair) -> Iterator[Finding]:
+    seed, candidate = pair.seed.profile, pair.candidate.profile
+    ours, theirs = _section(seed), _section(candidate)
+    spans = [seed.span_of("category")], [candidate.span_of("category")]
+    if not (ours and theirs):
+        yield Finding("same_section", None, "They do not both have a section")
+    elif ours & theirs:
+        yield Finding(
+            "same_section", 1.0, f"Both are filed under {quoted(pair.seed, spans[0])}", *spans
+        )
+    else:
+        sections = (
+            f"{quoted(pair.seed, spans[0])}, the other under {quoted(pair.candidate, spans[1])}"
+        )
+        yield Finding("other_section", 1.0, f"One is filed under {sections}", *spans)
+
+    if seed.item.tags and candidate.item.tags:
+        our_tags, their_tags = _tags(seed), _tags(candidate)
+        if shared := [tag for tag in our_tags if tag in their_tags]:
+            shown = [our_tags[tag] for tag in shared[:_SHOWN]]
+            share = len(shared) / min(len(our_tags), len(their_tags))
+            reason = f"Both are tagged {quoted(pair.seed, shown)}"
+            yield Finding(
+                "same_tags", share, reason, shown, [their_tags[tag] for tag in shared[:_SHOWN]]
+            )
+
+
+def _section(profile: Profile) -> set[int]:
+    """A subject code's first two digits are its top subject; "Sports news" meets "Sport"."""
+    name = profile.item.category or ""
+    if code := _SUBJECT_CODE.search(name):
+        return {int(code[1])}
+    return set(terms(name)) - set(terms("news"))
+
+
+def _tags(profile: Profile) -> dict[frozenset[int], Span]:
+    return {
+        words: profile.span_of(f"tags.{number}")
+        for number, tag in enumerate(profile.item.tags)
+        if (words := frozenset(terms(tag)))
+    }

@@ -1,0 +1,53 @@
+"""What the parse trees of the two headlines and leads share, and who did what to whom."""
+
+import math
+from collections.abc import Iterator
+
+from verifier.linguistics.generalization import generalize, notation
+from verifier.linguistics.syntax import PhraseType, Token
+from verifier.linguistics.words import Span
+from verifier.profile import Profile
+from verifier.rule import FOR, Finding, Pair, Signal, quoted, rule
+
+_SHOWN = 3
+
+
+@rule(
+    phrases=FOR,
+    same_roles=Signal("for", kin="generalization.phrases"),
+    swapped_roles=Signal("against", kin="people.other_lead"),
+)
+def generalization(pair: Pair) -> Iterator[Finding]:
+    seed, candidate = pair.seed.profile, pair.candidate.profile
+    # Single words are the business of the rules on nouns and wording.
+    shared = [found for found in generalize(seed.parse, candidate.parse) if len(found.content) > 1]
+    if not shared:
+        yield Finding("phrases", 0.0, "The leads share no phrase")
+    else:
+        size = math.sqrt(sum(seed.parse.weights) * sum(candidate.parse.weights))
+        nodes = [node for found in shared[:_SHOWN] for node in found.nodes if node.has_content]
+        yield Finding(
+            "phrases",
+            sum(found.score for found in shared) / size,
+            f"The leads share {notation(shared[:_SHOWN], seed.content, candidate.content)}",
+            [node.left.span for node in nodes],
+            [node.right.span for node in nodes],
+        )
+
+    ours, theirs = _deeds(seed), _deeds(candidate)
+    if same := sorted(ours.keys() & theirs.keys()):
+        reason = f"Both tell the same deed: {' – '.join(same[0])}"
+        yield Finding("same_roles", 1.0, reason, ours[same[0]], theirs[same[0]])
+    elif swapped := sorted(deed for deed in ours if deed[::-1] in theirs):
+        deed = swapped[0]
+        reason = f"{quoted(pair.seed, ours[deed][::2])} change places around “{deed[1]}”"
+        yield Finding("swapped_roles", 1.0, reason, ours[deed], theirs[deed[::-1]])
+
+
+def _deeds(profile: Profile) -> dict[tuple[str, ...], list[Span]]:
+    clauses: list[list[Token]] = [
+        [profile.tokens[index] for index in phrase.words]
+        for phrase in profile.phrases
+        if phrase.type is PhraseType.CLAUSE and len(phrase.words) == 3
+    ]
+    return {tuple(t.lemma for t in clause): [t.span for t in clause] for clause in clauses}

@@ -1,0 +1,130 @@
+"""Where the two items are set. The more specific a shared place, the more it says."""
+
+from collections.abc import Iterator, Sequence
+
+from verifier.linguistics.words import Span
+from verifier.profile import Level, Name, Place, PlaceMention, Zone
+from verifier.rule import AGAINST, FOR, Finding, Pair, Side, Signal, rule
+from verifier_rules._matching import PROMINENCE, Match, agreement, match_names
+
+_SAME_AREA_KILOMETRES = 40
+_SETTING = 3
+
+
+@rule(
+    same_city=FOR,
+    same_region=FOR,
+    same_country=FOR,
+    same_site=FOR,
+    other_city=Signal("against", kin="places.other_region"),
+    other_region=Signal("against", kin="places.other_city"),
+    missing=AGAINST,
+)
+def places(pair: Pair) -> Iterator[Finding]:
+    sites, _ = match_names(pair, lambda side: side.profile.sites, _find_site)
+    yield from agreement("same_site", "Both name", pair, sites)
+    ours, theirs = pair.seed.profile.places, pair.candidate.profile.places
+    yield from _missing(pair)
+    if not (ours and theirs):
+        yield Finding("same_city", None, "They do not both name a place")
+        return
+    yield from _shared(pair, ours, theirs)
+    yield from _different(ours, theirs)
+
+
+def _find_site(name: Name, other: Side) -> tuple[Span, Zone] | None:
+    """The words before "Street" or "Park" decide, since these are often shortened or left out."""
+    for site in other.profile.sites:
+        if site.words == name.words or site.words[:-1] == name.words[:-1] != ():
+            return site.span, site.zone
+    return None
+
+
+def _is_same_city(a: PlaceMention, b: PlaceMention) -> bool:
+    if not a.place.level == b.place.level == Level.CITY:
+        return False
+    may_be_one = a.place.name == b.place.name and not (a.is_certain and b.is_certain)
+    return may_be_one or a.place.kilometres_to(b.place) < _SAME_AREA_KILOMETRES
+
+
+def _shared(
+    pair: Pair, ours: Sequence[PlaceMention], theirs: Sequence[PlaceMention]
+) -> Iterator[Finding]:
+    """The best match at the most specific level that has one."""
+    best: dict[str, tuple[Match, str]] = {}
+    for a in ours:
+        for b in theirs:
+            if a.place.country != b.place.country and a.place.name != b.place.name:
+                continue
+            strength = PROMINENCE[a.zone] * PROMINENCE[b.zone]
+            if _is_same_city(a, b):
+                signal, label = "same_city", max(a, b, key=lambda m: m.is_certain).place.label
+                strength *= (_rarity(pair.seed, a) + _rarity(pair.candidate, b)) / 2
+                if a.place.name != b.place.name:
+                    strength, label = strength / 2, f"the area of {label}"
+            elif a.place.region and a.place.region == b.place.region:
+                signal, label = "same_region", a.place.region
+            elif a.place.country == b.place.country and Level.COUNTRY in (
+                a.place.level,
+                b.place.level,
+            ):
+                signal, label = "same_country", a.place.country
+                strength *= (_rarity(pair.seed, a) + _rarity(pair.candidate, b)) / 2
+            else:
+                continue
+            if signal not in best or strength > best[signal][0].strength:
+                verb = "are set in" if max(a.zone, b.zone) < Zone.BODY else "mention"
+                best[signal] = Match(strength, a.span, b.span), f"Both {verb} {label}"
+    for signal, (match, reason) in best.items():
+        yield Finding(signal, match.strength, reason, [match.seed], [match.candidate])
+
+
+def _rarity(side: Side, mention: PlaceMention) -> float:
+    return max(map(side.rarity_of, side.profile.quote(mention.span).split()))
+
+
+def _setting(mentions: Sequence[PlaceMention]) -> list[PlaceMention]:
+    """The places of the lead or, if it has none, the most mentioned one."""
+    return [mention for mention in mentions[:_SETTING] if mention.zone < Zone.BODY] or [mentions[0]]
+
+
+def _may_overlap(a: Place, b: Place) -> bool:
+    regions_agree = not (a.region and b.region) or a.region == b.region
+    return a.name == b.name or (a.country == b.country and regions_agree)
+
+
+def _different(ours: Sequence[PlaceMention], theirs: Sequence[PlaceMention]) -> Iterator[Finding]:
+    """Settings differ when neither item so much as mentions the other's."""
+    for signal, level in (("other_city", Level.CITY), ("other_region", Level.COUNTRY)):
+        here, there = (
+            [m for m in _setting(side) if m.place.level >= level] for side in (ours, theirs)
+        )
+        if not (here and there):
+            continue
+        links = [(a, b) for a in here for b in theirs] + [(b, a) for b in there for a in ours]
+        if level is Level.CITY:
+            overlaps = any(_is_same_city(a, b) for a, b in links)
+        else:
+            overlaps = any(_may_overlap(a.place, b.place) for a, b in links)
+        if not overlaps:
+            a, b = here[0], there[0]
+            labels = [m.place.label if level else m.place.region or m.place.country for m in (a, b)]
+            reason = f"One is set in {labels[0]}, the other in {labels[1]}"
+            yield Finding(
+                signal, PROMINENCE[a.zone] * PROMINENCE[b.zone], reason, [a.span], [b.span]
+            )
+
+
+def _missing(pair: Pair) -> Iterator[Finding]:
+    """A caption's or a comment's place that the article does not have, nor any within it."""
+    if pair.is_between_seeds:
+        return
+    for mention in pair.candidate.profile.places[:_SETTING]:
+        place = mention.place
+        if not pair.seed.find(place.name.split()[-1]) and not any(
+            _is_same_city(mention, other) or place.name in (other.place.region, other.place.country)
+            for other in pair.seed.profile.places
+        ):
+            reason = f"The article never mentions {place.name}"
+            yield Finding("missing", _rarity(pair.candidate, mention), reason, (), [mention.span])
+            return

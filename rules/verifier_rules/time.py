@@ -1,0 +1,100 @@
+"""How far apart the items were published, and how far apart the events that they date."""
+
+from collections.abc import Iterator
+
+from verifier.profile import DateMention, Profile, Zone
+from verifier.rule import FOR, Finding, Pair, Signal, quoted, rule
+
+_SECONDS_A_DAY = 86_400
+_NEWS_CYCLE_DAYS = 1.0
+_SAME_EVENT_DAYS = 1.0
+_LEADING_DATES = 2
+
+
+@rule(
+    published_apart=Signal("against", _NEWS_CYCLE_DAYS, knots=(0, 1, 2, 4, 10, 30, 120, 365)),
+    events_apart=Signal("against", _SAME_EVENT_DAYS, knots=(0, 2, 7, 30, 365)),
+    same_weekday=FOR,
+    other_weekday=Signal("against"),
+    file_photo=Signal("against", kin="time.other_weekday"),
+)
+def time(pair: Pair) -> Iterator[Finding]:
+    seed, candidate = pair.seed.profile, pair.candidate.profile
+    yield _publication(seed, candidate)
+    if candidate.file_photo:
+        yield Finding(
+            "file_photo", 1.0, "It is marked as archive material", (), [candidate.file_photo]
+        )
+
+    ours, theirs = _leading(seed), _leading(candidate)
+    gaps = [
+        (max(a.days[0] - b.days[1], b.days[0] - a.days[1], 0), a.span, b.span)
+        for a in ours
+        for b in theirs
+        if a.days and b.days and (_is_a_day(a) or _is_a_day(b))
+    ]
+    if gaps and (min(gaps)[0] or any(map(_is_a_day, ours)) == any(map(_is_a_day, theirs))):
+        gap, a_span, b_span = min(gaps)
+        dates = f"{quoted(pair.seed, [a_span])} and {quoted(pair.candidate, [b_span])}"
+        reason = f"{dates} are {_duration(gap)} apart" if gap else f"{dates} are the same day"
+        yield Finding("events_apart", gap, reason, [a_span], [b_span])
+    else:
+        yield from _weekdays(pair, ours, theirs)
+
+
+def _publication(seed: Profile, candidate: Profile) -> Finding:
+    if not seed.item.published:
+        return Finding("published_apart", None, "They do not both have a date")
+    # An archive photo is as old as its caption says, whenever it was sent again.
+    if candidate.file_photo and (taken := next((d for d in candidate.dates if d.days), None)):
+        first, last = taken.days or (0, 0)
+        day = seed.item.published.toordinal()
+        gap = max(first - day, day - last, 0)
+        return Finding(
+            "published_apart", gap, f"Taken {_duration(gap)} from the article", (), [taken.span]
+        )
+    if not candidate.item.published:
+        return Finding("published_apart", None, "They do not both have a date")
+    days = abs((seed.item.published - candidate.item.published).total_seconds()) / _SECONDS_A_DAY
+    reason = (
+        f"Published {_duration(days)} apart"
+        if days >= 1
+        else "Published within a day of each other"
+    )
+    return Finding("published_apart", days, reason)
+
+
+def _leading(profile: Profile) -> list[DateMention]:
+    """The event's own date comes early; later ones are background."""
+    in_lead = [date for date in profile.dates if date.zone < Zone.BODY]
+    return in_lead if len(in_lead) >= _LEADING_DATES else list(profile.dates[:_LEADING_DATES])
+
+
+def _is_a_day(date: DateMention) -> bool:
+    return date.days is not None and date.days[0] == date.days[1]
+
+
+def _weekdays(pair: Pair, ours: list[DateMention], theirs: list[DateMention]) -> Iterator[Finding]:
+    """Without publication dates, a weekday is all that dates an event."""
+    here = {date.weekday: date for date in reversed(ours) if date.weekday is not None}
+    there = {date.weekday: date for date in reversed(theirs) if date.weekday is not None}
+    if shared := here.keys() & there.keys():
+        a, b = here[min(shared)], there[min(shared)]
+        share = len(shared) / len(here.keys() | there.keys())
+        yield Finding(
+            "same_weekday", share, f"Both say {quoted(pair.seed, [a.span])}", [a.span], [b.span]
+        )
+    elif here and there:
+        gap, a_span, b_span = min(
+            (min((x - y) % 7, (y - x) % 7), here[x].span, there[y].span)
+            for x in here
+            for y in there
+        )
+        days = f"{quoted(pair.seed, [a_span])}, the other {quoted(pair.candidate, [b_span])}"
+        yield Finding("other_weekday", min(gap, 2) / 2, f"One says {days}", [a_span], [b_span])
+
+
+def _duration(days: float) -> str:
+    unit, length = ("year", 365) if days >= 350 else ("month", 30) if days >= 60 else ("day", 1)
+    count = round(days / length)
+    return f"{count} {unit}{'s' * (count != 1)}"

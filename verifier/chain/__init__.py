@@ -1,0 +1,1 @@
+"""Runs the rules on a pair and weighs what they find."""

@@ -18,6 +18,7 @@ from verifier.readers.outcome import Outcome, Refusal, Skip
 from verifier.readers.tables import HEADER_WITHIN, Row, find_header, read_rows
 
 STDIN = "-"
+STDIN_ORIGIN = "stdin"
 _DATA_SUFFIXES = {".json", ".jsonl", ".ndjson", ".xml", ".rss", ".atom", ".csv"}
 
 T = TypeVar("T")
@@ -87,7 +88,7 @@ def _read_found(path: Path) -> Iterator[Outcome]:
 
 
 def _read_file(path: str, read: Callable[[IO[bytes], str], Iterator[T]]) -> Iterator[T | Refusal]:
-    name = "stdin" if path == STDIN else storable(path)
+    name = STDIN_ORIGIN if path == STDIN else storable(path)
     try:
         with xopen(sys.stdin.buffer if path == STDIN else path, "rb", threads=0) as stream:
             yield from read(stream, name)

@@ -1,0 +1,54 @@
+"""How rare each word is, in news at large and in the items at hand."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from verifier.knowledge.background import shipped_background
+from verifier.linguistics.words import stem_key
+
+# Counting by hash keeps memory fixed, however many words a stream brings.
+_BUCKETS = 1 << 22
+_BACKGROUND_WEIGHT = 100
+_RAREST = 1 / 5000
+_LOCAL = 0.6
+_ZONE_WEIGHTS = np.array([2.0, 1.6, 1.0], np.float32)
+
+
+@cache
+def _background_shares() -> NDArray[np.float32]:
+    background = shipped_background()
+    shares = np.zeros(_BUCKETS, np.float32)
+    buckets = np.array([stem_key(stem) % _BUCKETS for stem in background.frequencies])
+    np.maximum.at(
+        shares, buckets, np.array(list(background.frequencies.values())) / background.documents
+    )
+    return shares
+
+
+class Statistics:
+    def __init__(self) -> None:
+        self._documents = 0
+        self._counts = np.zeros(_BUCKETS, np.int32)
+
+    def count(self, terms: NDArray[np.void], change: int) -> None:
+        self._documents += change
+        self._counts[terms["key"] % _BUCKETS] += change
+
+    def weigh(self, terms: NDArray[np.void]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        """Each term's rarity, and its weight in a vector of unit length.
+
+        The background keeps a say, or a story that floods the index would lose its own words.
+        """
+        buckets = terms["key"] % _BUCKETS
+        usual = _background_shares()[buckets]
+        here = (self._counts[buckets] + _BACKGROUND_WEIGHT * usual) / (
+            self._documents + _BACKGROUND_WEIGHT
+        )
+        surprise = _LOCAL * np.log(here + _RAREST) + (1 - _LOCAL) * np.log(usual + _RAREST)
+        rarity = np.maximum(surprise / np.log(_RAREST), 0.01).astype(np.float32)
+        weights = (
+            rarity * _ZONE_WEIGHTS[terms["zone"]] * (1 + np.log(terms["count"], dtype=np.float32))
+        )
+        return rarity, weights / (np.linalg.norm(weights) or 1)

@@ -1,0 +1,174 @@
+"""Connections, migrations, and the one write lock that makes the log's order commit order."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self, TypeVar
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, inspect, make_url, text
+
+from verifier.errors import VerifierError
+from verifier.store.cursors import Cursors
+from verifier.store.decisions import Decisions
+from verifier.store.documents import Documents
+from verifier.store.items import Items
+from verifier.store.log import Log
+from verifier.store.stories import Stories
+from verifier.store.table import Gateway
+from verifier.store.versions import Versions
+
+VERSION_TABLE = "verifier_version"
+MIGRATIONS = Path(__file__).parent / "migrations"
+
+_LOCK_WAIT_SECONDS = 60
+# Shorter than the wait, so that a frozen holder of the lock is thrown out before others give up.
+_IDLE_WITH_LOCK_SECONDS = 30
+_MIGRATION_LOCK = 0x76657269
+
+AnyGateway = TypeVar("AnyGateway", bound=Gateway)
+
+
+class StoreUnavailableError(VerifierError):
+    """The database is down, locked or full. The same work may succeed later."""
+
+
+class Session:
+    """The tables, seen through one connection."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.log = Log(connection)
+        self.items = Items(connection)
+        self.documents = Documents(connection)
+        self.decisions = Decisions(connection)
+        self.stories = Stories(connection)
+        self.cursors = Cursors(connection)
+        self.versions = Versions(connection)
+        self._connection = connection
+
+    def of(self, gateway: type[AnyGateway]) -> AnyGateway:
+        """The tables of a feature that the pipeline does not need."""
+        return gateway(self._connection)
+
+
+class Store:
+    def __init__(self, location: str | Path, *, create: bool = True) -> None:
+        """Open a SQLite file or a database URL, and bring its tables up to date."""
+        url = _url(str(location))
+        self._is_sqlite = url.get_backend_name() == "sqlite"
+        self.name = str(url.database if self._is_sqlite else url.set(query={}))
+        if self._is_sqlite and not create and not Path(self.name).exists():
+            raise VerifierError(f"There is no store at {self.name}. `verifier run` makes one.")
+        self._engine = _sqlite_engine(url) if self._is_sqlite else _postgresql_engine(url)
+        try:
+            self._migrate()
+        except exc.DatabaseError as error:
+            raise VerifierError(f"Cannot open the store {self.name}: {error.orig}") from error
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def reading(self) -> Iterator[Session]:
+        """Holds no transaction open; each query sees what has been committed."""
+        with self._connect() as connection:
+            yield Session(connection.execution_options(isolation_level="AUTOCOMMIT"))
+
+    @contextmanager
+    def writing(self) -> Iterator[Session]:
+        """A transaction under the write lock: nobody else commits to the log until it ends."""
+        with self._connect() as connection, connection.begin():
+            session = Session(connection)
+            session.log.lock()
+            yield session
+
+    def erase_remnants(self) -> None:
+        """Old pages linger in SQLite's write-ahead log; PostgreSQL leaves them to its vacuum."""
+        if self._is_sqlite:
+            with self._connect() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    @contextmanager
+    def _connect(self) -> Iterator[Connection]:
+        try:
+            with self._engine.connect() as connection:
+                yield connection
+        except exc.DBAPIError as error:
+            if isinstance(error, exc.OperationalError) or error.connection_invalidated:
+                raise StoreUnavailableError(
+                    f"The store {self.name} failed: {error.orig}"
+                ) from error
+            raise
+
+    def _migrate(self) -> None:
+        revisions = sorted(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
+        with self._connect() as connection:
+            current = None
+            if inspect(connection).has_table(VERSION_TABLE):
+                current = connection.scalar(text(f"SELECT version_num FROM {VERSION_TABLE}"))
+            if current == revisions[-1]:
+                return
+            if current and current not in revisions:
+                raise VerifierError(
+                    f"{self.name} was written by a later release; upgrade this one."
+                )
+            from alembic import command
+            from alembic.config import Config
+
+            lock = f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if self._is_sqlite else lock)
+            config = Config(attributes={"connection": connection})
+            config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+            command.upgrade(config, "head")
+            connection.commit()
+
+
+def _url(location: str) -> URL:
+    if "://" not in location:
+        return URL.create("sqlite", database=str(Path(location).expanduser().absolute()))
+    try:
+        url = make_url(location)
+    except (exc.ArgumentError, ValueError):
+        raise VerifierError("The database URL cannot be read.") from None
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.drivername == "sqlite" and url.database:
+        return url
+    raise VerifierError("The store must be a file or a postgresql:// URL.")
+
+
+def _sqlite_engine(url: URL) -> Engine:
+    engine = create_engine(url, connect_args={"timeout": _LOCK_WAIT_SECONDS}, hide_parameters=True)
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, record: object) -> None:
+        for pragma in (
+            "page_size=16384",
+            "journal_mode=WAL",
+            "synchronous=FULL",
+            "secure_delete=ON",
+        ):
+            connection.execute(f"PRAGMA {pragma}")
+
+    return engine
+
+
+def _postgresql_engine(url: URL) -> Engine:
+    options = [
+        f"-c lock_timeout={_LOCK_WAIT_SECONDS}s",
+        f"-c idle_in_transaction_session_timeout={_IDLE_WITH_LOCK_SECONDS}s",
+        *url.normalized_query.get("options", ()),
+    ]
+    return create_engine(
+        url,
+        isolation_level="READ COMMITTED",
+        pool_pre_ping=True,
+        hide_parameters=True,
+        connect_args={"options": " ".join(options), "connect_timeout": 10},
+    )

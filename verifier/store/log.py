@@ -1,0 +1,67 @@
+"""The one ordered log of everything that changes."""
+
+import time
+from collections.abc import Sequence
+
+import msgspec
+from sqlalchemy import func, select
+
+from verifier.decision import Decision
+from verifier.events import Change, Event
+from verifier.store.decisions import Decisions
+from verifier.store.schema import events, log_head
+from verifier.store.table import Gateway
+
+_decode_change = msgspec.json.Decoder(Change).decode
+
+
+class Log(Gateway):
+    def lock(self) -> None:
+        """Updating the counter row is the write lock, on either database."""
+        self._connection.execute(log_head.update().values(seq=log_head.c.seq))
+
+    def head(self) -> int:
+        return int(self._connection.execute(select(log_head.c.seq)).scalar_one())
+
+    def append(self, entries: Sequence[Event], *, quiet: bool = False) -> None:
+        """Log entries numbered on from `head`, under the lock. Quiet ones are not published."""
+        if not entries:
+            return
+        now = time.time()
+        rows = [
+            {"seq": entry.seq, "at": now, "is_quiet": quiet, "change": _encode(entry)}
+            for entry in entries
+        ]
+        self._insert(events, rows)
+        Decisions(self._connection).save(
+            [entry for entry in entries if isinstance(entry, Decision)]
+        )
+        self._connection.execute(log_head.update().values(seq=entries[-1].seq))
+
+    def changes(self, after: int, until: int) -> list[Change]:
+        """Everything but the decisions."""
+        query = select(events.c.change).where(
+            events.c.seq > after, events.c.seq <= until, events.c.change.is_not(None)
+        )
+        return list(map(_decode_change, self._connection.scalars(query.order_by(events.c.seq))))
+
+    def page(self, after: int, limit: int, *, with_quiet: bool = True) -> tuple[list[Event], int]:
+        """The next entries, as they may be shown now, and where the next page starts."""
+        query = select(events).where(events.c.seq > after).order_by(events.c.seq).limit(limit)
+        rows = self._connection.execute(query).all()
+        wanted = [row for row in rows if with_quiet or not row.is_quiet]
+        decisions = Decisions(self._connection).served(row.seq for row in wanted if not row.change)
+        entries: list[Event] = [
+            _decode_change(row.change) if row.change else decisions[row.seq]
+            for row in wanted
+            if row.change or row.seq in decisions
+        ]
+        return entries, rows[-1].seq if rows else after
+
+    def count(self, after: int) -> int:
+        query = select(func.count()).where(events.c.seq > after)
+        return int(self._connection.execute(query).scalar_one())
+
+
+def _encode(entry: Event) -> str | None:
+    return None if isinstance(entry, Decision) else msgspec.json.encode(entry).decode()

@@ -1,0 +1,1 @@
+"""Decides which story a seed belongs to."""

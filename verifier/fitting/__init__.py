@@ -1,0 +1,1 @@
+"""Makes weights from labelled pairs, and measures them."""

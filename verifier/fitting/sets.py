@@ -1,0 +1,56 @@
+"""Reads labelled sets: folders with `items.jsonl` and `pairs.tsv`."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from verifier.errors import VerifierError
+from verifier.fitting.measurements import Measurements, measure_pairs
+from verifier.pipeline.collection import Collection, Progress
+from verifier.pipeline.engine import Engine
+from verifier.readers import Record, Refusal, Row, read_inputs, read_table
+from verifier.rule import Pair
+
+_LABELS = dict.fromkeys(("1", "1.0", "true", "yes"), True) | dict.fromkeys(
+    ("0", "0.0", "false", "no"), False
+)
+
+Refuse = Callable[[Refusal], None]
+
+
+def check_layout(folders: Sequence[Path]) -> None:
+    for path in (folder / name for folder in folders for name in ("items.jsonl", "pairs.tsv")):
+        if not path.is_file():
+            raise VerifierError(f"{path.parent} is not a labelled set: it has no {path.name}.")
+
+
+def measure_set(
+    folder: Path, engine: Engine, refuse: Refuse, progress: Progress
+) -> Sequence[Measurements]:
+    rows = read_table(str(folder / "pairs.tsv"), ["seed", "candidate", "relevant"])
+    records = []
+    for outcome in read_inputs([str(folder / "items.jsonl")]):
+        if isinstance(outcome, Record):
+            records.append(outcome)
+        elif isinstance(outcome, Refusal):
+            refuse(outcome)
+    collection = Collection(records, engine.analyzer, progress)
+    for refusal in collection.refusals:
+        refuse(refusal)
+
+    def labelled() -> Iterator[tuple[Pair, bool]]:
+        for row in rows:
+            try:
+                if isinstance(row, Row):
+                    yield collection.pair(row.cells["seed"], row.cells["candidate"]), _label(row)
+                else:
+                    refuse(row)
+            except VerifierError as error:
+                refuse(Refusal(row.origin, str(error)))
+
+    return measure_pairs(folder.resolve().name, labelled(), engine.chain.rules)
+
+
+def _label(row: Row) -> bool:
+    if (label := row.cells["relevant"].lower()) not in _LABELS:
+        raise VerifierError(f"relevant must be 1 or 0, not {label!r}")
+    return _LABELS[label]

@@ -1,0 +1,5 @@
+"""The commands that talk to Kafka."""
+
+from typer import Typer
+
+app = Typer()

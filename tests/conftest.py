@@ -1,0 +1,41 @@
+import os
+
+import pytest
+
+from tests.servers import Postgres
+from verifier.pipeline.engine import Engine
+from verifier.pipeline.pipeline import Pipeline
+from verifier.settings import Settings
+from verifier.store import Store
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@pytest.fixture(scope="session")
+def engine():
+    return Engine.load(Settings())
+
+
+@pytest.fixture(scope="session")
+def postgres(tmp_path_factory):
+    with Postgres(tmp_path_factory.mktemp("postgres")) as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def db(request, tmp_path):
+    """Where an empty store can be made, once on each database."""
+    if request.param == "sqlite":
+        return str(tmp_path / "news.db")
+    return request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture
+def store(db):
+    with Store(db) as opened:
+        yield opened
+
+
+@pytest.fixture
+def pipeline(store, engine):
+    return Pipeline(store, engine, index_size=1000)

@@ -1,0 +1,3 @@
+from verifier.commands import main
+
+main()

@@ -1,0 +1,93 @@
+"""The verifier from Python."""
+
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from pathlib import Path
+from typing import Any, Self
+
+from verifier.decision import Decision, pair_id
+from verifier.errors import VerifierError
+from verifier.item import Item
+from verifier.pipeline import queries
+from verifier.pipeline.batch import Result
+from verifier.pipeline.collection import Collection
+from verifier.pipeline.engine import Engine
+from verifier.pipeline.pipeline import Pipeline
+from verifier.readers import ItemError, Record, Refusal, parse_item, read_inputs
+from verifier.settings import Settings
+from verifier.store import Store
+
+ItemLike = Item | Mapping[str, object]
+
+
+class Verifier:
+    """A store and the pipeline that fills it. Keyword arguments are settings."""
+
+    def __init__(self, db: str | Path | None = None, **settings: Any) -> None:
+        self._settings = Settings.load(db=db and str(db), **settings)
+        self._store = Store(self._settings.db)
+        self._pipeline = Pipeline(
+            self._store, Engine.load(self._settings), self._settings.index_size
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._store.close()
+
+    def add(self, items: Iterable[ItemLike]) -> Result:
+        """Store, pair and judge items. Bad ones end up in the result's `refusals`."""
+        return self._process(_read(item, number) for number, item in enumerate(items, 1))
+
+    def run(self, *inputs: str | Path) -> Result:
+        """The same for files and folders, in any input format."""
+        outcomes = read_inputs(list(map(str, inputs)))
+        return self._process(o for o in outcomes if isinstance(o, Record | Refusal))
+
+    def related(self, item_id: str) -> list[Decision]:
+        """The PASSED decisions that hold now for an item, best first."""
+        with self._store.reading() as session:
+            return queries.related(session, item_id)
+
+    def explain(self, seed: str, candidate: str) -> Decision:
+        """The decision in force or, for a pair never judged, a fresh one, which has no `seq`."""
+        with self._store.reading() as session:
+            history = session.decisions.history(pair_id(seed, candidate))
+        return history[-1] if history else self._pipeline.judge(seed, candidate)
+
+    def stories(self) -> dict[str, list[str]]:
+        """Each story's seeds, in order of arrival."""
+        members: dict[str, list[str]] = {}
+        with self._store.reading() as session:
+            for item_id, story in session.stories.membership():
+                members.setdefault(story, []).append(item_id)
+        return members
+
+    def _process(self, outcomes: Iterable[Record | Refusal]) -> Result:
+        result, waiting = Result(), iter(outcomes)
+        while batch := list(islice(waiting, self._settings.batch_size)):
+            result.refusals += [outcome for outcome in batch if isinstance(outcome, Refusal)]
+            result.extend(self._pipeline.process([o for o in batch if isinstance(o, Record)]))
+        result.extend(self._pipeline.release_due())
+        return result
+
+
+def verify(seed: ItemLike, candidate: ItemLike, **settings: Any) -> Decision:
+    """Judge one pair without a store, against the shipped background statistics."""
+    items = [item if isinstance(item, Item) else parse_item(item) for item in (seed, candidate)]
+    if items[0].id == items[1].id:
+        raise VerifierError("The two items need different ids.")
+    engine = Engine.load(Settings.load(**settings))
+    collection = Collection((Record(item.id, item) for item in items), engine.analyzer)
+    return engine.chain.judge(collection.pair(items[0].id, items[1].id))
+
+
+def _read(item: ItemLike, number: int) -> Record | Refusal:
+    try:
+        return Record(f"item {number}", item if isinstance(item, Item) else parse_item(item))
+    except ItemError as error:
+        return Refusal(f"item {number}", str(error))

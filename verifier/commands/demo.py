@@ -1,0 +1,59 @@
+"""`verifier demo`: the main job on a fictional week of news."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option, Typer
+
+from verifier.commands.look_up import label
+from verifier.commands.options import ModelFolder, Panel
+from verifier.display.terminal import console
+
+SAMPLE = Path(__file__).parent / "sample.jsonl"
+
+app = Typer()
+
+
+@app.command(rich_help_panel=Panel.JUDGE)
+def demo(
+    db: Annotated[str, Option(help="Where to keep the demo's store.")] = "demo.db",
+    models: ModelFolder = None,
+) -> None:
+    """Run a fictional sample, and show its stories, their media and two breakdowns."""
+    from rich.text import Text
+    from rich.tree import Tree
+
+    from verifier.api import Verifier
+    from verifier.display.waterfall import waterfall
+    from verifier.readers import Record, read_inputs
+
+    items = {r.item.id: r.item for r in read_inputs([str(SAMPLE)]) if isinstance(r, Record)}
+    screen = console()
+    with Verifier(db, models=models) as verifier:
+        verifier.add(items.values())
+        screen.print(
+            f"\n{len(items)} fictional items. No person, outlet or event in them is real.\n"
+        )
+        for story, members in verifier.stories().items():
+            if not (seeds := [key for key in members if key in items]):
+                continue
+            links = (decision for seed in seeds for decision in verifier.related(seed))
+            media = dict.fromkeys(
+                d.candidate for d in links if not d.kind.is_seed and d.candidate in items
+            )
+            tree = Tree(Text(f"Story {story}", style="bold"))
+            for item in (items[key] for key in (*seeds, *media)):
+                tree.add(
+                    Text.assemble((f"{item.kind:8}", "cyan"), label(item), (f"  {item.id}", "dim"))
+                )
+            screen.print(tree, "")
+        screen.print(
+            "Why this photo is attached:\n",
+            waterfall(verifier.explain("fire-leeds-1", "fire-leeds-photo")),
+        )
+        screen.print(
+            "Why two look-alike fires stay apart:\n",
+            waterfall(verifier.explain("fire-bristol-1", "fire-leeds-1")),
+        )
+    screen.print(f"Try: verifier related fire-leeds-1 --db {shlex.quote(db)}")

@@ -1,0 +1,65 @@
+"""`verifier generalize`, `models` and `background`: what the analysis knows and does."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from verifier.commands.options import Inputs, ModelFolder, OutputFormat, Panel
+from verifier.display.terminal import Format, Refusals, note, print_rows, printable
+from verifier.errors import VerifierError
+
+_LONGEST_GENERALIZED = 5000
+
+app = Typer()
+
+
+@app.command(rich_help_panel=Panel.LOOK_UP)
+def generalize(
+    first: Annotated[str, Argument(metavar="TEXT")],
+    second: Annotated[str, Argument(metavar="TEXT")],
+    output: OutputFormat = Format.TABLE,
+    models: ModelFolder = None,
+) -> None:
+    """Show the phrases that two texts share."""
+    from verifier.linguistics import generalization
+    from verifier.pipeline.engine import Engine
+    from verifier.settings import Settings
+
+    if max(len(first), len(second)) > _LONGEST_GENERALIZED:
+        raise VerifierError(f"A text may have at most {_LONGEST_GENERALIZED} characters.")
+    analyzer = Engine.load(Settings.load(models=models)).analyzer
+    shared = generalization.generalize(analyzer.parse(first), analyzer.parse(second))
+    rows = [
+        {"phrase": generalization.notation([g], first, second), "score": round(g.score, 2)}
+        for g in shared
+    ]
+    if output is Format.TABLE:
+        print(*(printable(f"{row['score']:5.2f}  {row['phrase']}") for row in rows), sep="\n")
+        print(f"{sum(found.score for found in shared):5.2f}  in all")
+    else:
+        print_rows(["phrase", "score"], rows, output)
+
+
+@app.command(rich_help_panel=Panel.OPERATE)
+def models(models: ModelFolder = None) -> None:
+    """Download the models if they are missing, and print their folder."""
+    from verifier.pipeline.engine import Engine
+    from verifier.settings import Settings
+
+    settings = Settings.load(models=models)
+    Engine.load(settings)
+    print(settings.models)
+
+
+@app.command(rich_help_panel=Panel.LEARN)
+def background(inputs: Inputs, out: Annotated[Path, Option(help="The file to write.")]) -> None:
+    """Count the word statistics that ship with the package, from a large corpus."""
+    from verifier.knowledge.background import Background
+    from verifier.readers import read_inputs
+
+    refusals = Refusals()
+    counted = Background.count(record.item.text for record in refusals.sift(read_inputs(inputs)))
+    counted.save(out)
+    note(f"Counted {counted.documents} texts.")
+    refusals.exit()

@@ -1,0 +1,125 @@
+"""`verifier explain`, `related` and `stories`: what the store holds."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Typer
+
+from verifier.commands.options import (
+    Db,
+    ModelFolder,
+    OutputFormat,
+    Panel,
+    TaxonomyFile,
+    WeightsFile,
+)
+from verifier.display.terminal import Format, console, note, print_json, print_rows
+from verifier.errors import VerifierError
+
+if TYPE_CHECKING:
+    from verifier.item import Item
+
+_LONGEST_LABEL = 80
+
+app = Typer()
+
+
+@app.command(rich_help_panel=Panel.LOOK_UP)
+def explain(
+    seed: str,
+    candidate: str,
+    db: Db = None,
+    output: OutputFormat = Format.TABLE,
+    weights: WeightsFile = None,
+    taxonomy: TaxonomyFile = None,
+    models: ModelFolder = None,
+) -> None:
+    """Show the decision in force on a pair, then its history, newest first."""
+    from msgspec.structs import asdict
+
+    from verifier.decision import pair_id
+    from verifier.display.waterfall import waterfall
+    from verifier.pipeline.queries import live_standing
+    from verifier.settings import Settings
+    from verifier.store import Store
+
+    if seed == candidate:
+        raise VerifierError("Name two different items.")
+    settings = Settings.load(db=db, weights=weights, taxonomy=taxonomy, models=models)
+    with Store(settings.db, create=False) as store:
+        with store.reading() as session:
+            decisions = session.decisions.history(pair_id(seed, candidate))[::-1]
+            for item_id in () if decisions else (seed, candidate):
+                live_standing(session, item_id)
+        if not decisions:
+            from verifier.pipeline.engine import Engine
+            from verifier.pipeline.pipeline import Pipeline
+
+            note("This pair was never judged. This decision is fresh, and is not stored.")
+            decisions = [
+                Pipeline(store, Engine.load(settings), settings.index_size).judge(seed, candidate)
+            ]
+
+    if output is Format.JSON:
+        print_json(decisions)
+    elif output is Format.TSV:
+        print_rows(
+            ["rule", "signal", "value", "score", "reason"],
+            map(asdict, decisions[0].breakdown),
+            output,
+        )
+    else:
+        console().print(waterfall(decisions[0]))
+        if len(decisions) > 1:
+            print_rows(
+                ["seq", "decision", "score", "gate", "chain"],
+                map(asdict, decisions),
+                output,
+                "History",
+            )
+
+
+@app.command(rich_help_panel=Panel.LOOK_UP)
+def related(
+    item_id: Annotated[str, Argument(metavar="ID")],
+    db: Db = None,
+    output: OutputFormat = Format.TABLE,
+) -> None:
+    """List what belongs with an item now, best first, copies collapsed."""
+    from verifier.pipeline import queries
+    from verifier.settings import Settings
+    from verifier.store import Store
+
+    with Store(Settings.load(db=db).db, create=False) as store, store.reading() as session:
+        if output is Format.JSON:
+            print_json(queries.related(session, item_id))
+            return
+        links = queries.related_links(session, item_id)
+        items = session.documents.items(other.id for _, other in links)
+    rows = (
+        {"id": other.id, "kind": other.kind, "score": link.score, "title": label(items[other.id])}
+        for link, other in links
+    )
+    print_rows(["id", "kind", "score", "title"], rows, output)
+
+
+@app.command(rich_help_panel=Panel.LOOK_UP)
+def stories(db: Db = None, output: OutputFormat = Format.TABLE) -> None:
+    """List each article's story."""
+    from verifier.settings import Settings
+    from verifier.store import Store
+
+    with Store(Settings.load(db=db).db, create=False) as store, store.reading() as session:
+        rows = [{"id": item, "story": story} for item, story in session.stories.membership()]
+        if output is not Format.TABLE:
+            print_rows(["id", "story"], rows, output)
+            return
+        items = session.documents.items(row["id"] for row in rows)
+    rows.sort(key=lambda row: (len(row["story"]), row["story"]))
+    print_rows(
+        ["story", "id", "title"], (row | {"title": label(items[row["id"]])} for row in rows), output
+    )
+
+
+def label(item: "Item") -> str:
+    text = " ".join((item.title or item.text[: 2 * _LONGEST_LABEL] or ", ".join(item.tags)).split())
+    return text if len(text) <= _LONGEST_LABEL else f"{text[: _LONGEST_LABEL - 1]}…"

@@ -1,0 +1,125 @@
+"""`verifier run`: the main job."""
+
+import signal
+import threading
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, Typer
+
+from verifier.commands.options import Db, IndexSize, ModelFolder, Panel, TaxonomyFile, WeightsFile
+from verifier.display.terminal import Refusals, note, progress
+from verifier.errors import VerifierError
+
+if TYPE_CHECKING:
+    from verifier.readers import Outcome, Record
+
+app = Typer()
+
+
+@app.command(rich_help_panel=Panel.JUDGE)
+def run(
+    inputs: Annotated[
+        list[str],
+        Argument(metavar="INPUT...", help="Files, folders, feed URLs, or - for standard input."),
+    ],
+    db: Db = None,
+    out: Annotated[
+        Path | None, Option(help="Add every new decision to this JSON Lines file.")
+    ] = None,
+    follow: Annotated[
+        bool, Option("--follow", help="Keep polling the feed URLs until stopped.")
+    ] = False,
+    interval: Annotated[float, Option(min=1, help="Seconds between polls of a feed.")] = 300,
+    backfill: Annotated[
+        bool, Option("--backfill", help="Load an archive, in any order, and pair it within itself.")
+    ] = False,
+    publish: Annotated[
+        bool, Option("--publish", help="Let workers publish a backfill's decisions to Kafka.")
+    ] = False,
+    weights: WeightsFile = None,
+    taxonomy: TaxonomyFile = None,
+    models: ModelFolder = None,
+    index_size: IndexSize = None,
+    batch_size: Annotated[
+        int | None, Option(help="Items to a transaction.", show_default="64")
+    ] = None,
+) -> None:
+    """Find each item's candidates, judge every pair, form stories, and store it all."""
+    from verifier.pipeline.backfill import in_order_of_publication
+    from verifier.pipeline.engine import Engine
+    from verifier.pipeline.outfile import OutFile
+    from verifier.pipeline.pipeline import Pipeline
+    from verifier.readers import polling, read_inputs
+    from verifier.settings import Settings
+    from verifier.store import Store
+    from verifier.store.items import Shelf
+
+    settings = Settings.load(
+        db=db,
+        weights=weights,
+        taxonomy=taxonomy,
+        models=models,
+        index_size=index_size,
+        batch_size=batch_size,
+    )
+    urls = list(filter(polling.is_url, inputs))
+    if follow and (backfill or not urls):
+        raise VerifierError(
+            "--follow needs at least one feed URL, and does not go with --backfill."
+        )
+    refusals, counts = Refusals(), Counter[str]()
+    outcomes = read_inputs([name for name in inputs if name not in urls])
+    records = refusals.sift(outcomes if follow else chain(outcomes, polling.fetch_once(urls)))
+    batches = _batches(
+        in_order_of_publication(records) if backfill else records, settings.batch_size
+    )
+    if follow:
+        polls = polling.follow(urls, interval=interval, stop=_stop_on_signal())
+        batches = chain(batches, _polled(polls, refusals, settings.batch_size))
+
+    engine = Engine.load(settings)
+    with Store(settings.db) as store, progress("Items") as advance:
+        shelf = Shelf.ARCHIVE if backfill else Shelf.NEWS
+        out_file = OutFile(out, store) if out else None
+        pipeline = Pipeline(
+            store, engine, settings.index_size, shelf, quiet=backfill and not publish
+        )
+        for batch in chain(batches, [[]]):
+            result = pipeline.process(batch)
+            result.extend(pipeline.release_due())
+            refusals.add(*result.refusals)
+            if out_file:
+                out_file.catch_up()
+            counts.update(read=len(batch), changed=len(result.changed))
+            counts.update(decision.decision.value for decision in result.decisions)
+            advance(counts["read"], None)
+    note(
+        f"{counts['read']} items read, {counts['changed']} new or changed, "
+        f"{refusals.count} refused; {counts['PASSED']} pairs passed, {counts['FAILED']} failed."
+    )
+    refusals.exit()
+
+
+def _batches(records: Iterable["Record"], size: int) -> Iterator[list["Record"]]:
+    waiting = iter(records)
+    while batch := list(islice(waiting, size)):
+        yield batch
+
+
+def _polled(
+    polls: Iterable[list["Outcome"]], refusals: Refusals, size: int
+) -> Iterator[list["Record"]]:
+    """An idle poll is an empty batch, which gives embargoes their chance to lift."""
+    for outcomes in polls:
+        yield from list(_batches(refusals.sift(outcomes), size)) or [[]]
+
+
+def _stop_on_signal() -> threading.Event:
+    stop = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop.set())
+    return stop

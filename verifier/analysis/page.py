@@ -30,13 +30,13 @@ _AGENCIES = "AP|AFP|EPA|PA|AAP|dpa|Reuters|REUTERS|Getty|Shutterstock|Alamy|Bloo
 _CREDIT = re.compile(
     r"\((?=[^()\n]{0,120}\))[^()\n]*?(?:\b(?:[Pp]hoto(?:graph)?|Image|Credit|Picture)\b"
     rf"|/ ?(?:{_AGENCIES})\b|\b(?:{_AGENCIES})/)[^()\n]*\)"
-    r"|(?:(?<=[.!?”\"] )|^)(?:(?:Photo(?:graph)?|Picture|Image|Credit|Video)(?: credit)?(?::| by)|©)"
+    r"|(?:(?<=[.!?”\"] )|^)(?:(?:Photo(?:graph)?|Picture|Image|Credit)(?: credit)?(?::| by)|©)"
     r"[^\n]{0,100}$"
     rf"|(?:(?<=[.!?”\"] )|^)(?:[A-Z][\w'’-]+ ){{0,3}}(?:[A-Z][\w'’-]+/)*(?:{_AGENCIES})"
     r"(?:(?: Photo)?/[^\n]{0,60}|(?: via)? (?:Getty )?Images)$",
     re.MULTILINE,
 )
-_CREDIT_HINT = re.compile(rf"[Pp]hoto|Image|Credit|Picture|Video|©|{_AGENCIES}")
+_CREDIT_HINT = re.compile(rf"[Pp]hoto|Image|Credit|Picture|©|{_AGENCIES}")
 _FILE_PHOTO = re.compile(
     r"\bFILE(?: PHOTO)?(?= ?[-–—:])|\b(?:[Ff]ile|[Aa]rchive) (?:photo|footage)"
 )

@@ -1,7 +1,10 @@
 """Questions to the store that need no model."""
 
+from collections.abc import Iterable
+
 from verifier.decision import Decision
 from verifier.errors import VerifierError
+from verifier.item import Item
 from verifier.store import Session
 from verifier.store.decisions import Link
 from verifier.store.items import Standing
@@ -18,6 +21,12 @@ def live_standing(session: Session, item_id: str) -> Standing:
     if not standing.is_live:
         raise UnknownItemError(f"The item {item_id!r} is {standing.state}.")
     return standing
+
+
+def live_items(session: Session, ids: Iterable[str]) -> dict[str, Item]:
+    """Those of the items that may be shown. Status is read last, so it is never the staler."""
+    items = session.documents.items(ids)
+    return {key: items[key] for key, s in session.items.get(items).items() if s.is_live}
 
 
 def related_links(session: Session, item_id: str) -> list[tuple[Link, Standing]]:

@@ -1,0 +1,63 @@
+"""What templates can call. All of it returns plain text, which Jinja then escapes."""
+
+import re
+from datetime import UTC, datetime
+from urllib.parse import quote, urlencode
+
+from verifier.item import Item
+
+_WEB_ADDRESS = re.compile(r"https?://[^\s/\\\x00-\x1f][^\x00-\x1f]*", re.IGNORECASE)
+_KIND_NAMES = {"image": "photo", "blog": "blog post"}
+
+
+def web_address(url: str | None) -> str | None:
+    """Only http(s) addresses may become links or pictures."""
+    return url if url and _WEB_ADDRESS.fullmatch(url) else None
+
+
+def shortened(text: str, length: int) -> str:
+    text = " ".join(text[: 4 * length].split())
+    return text if len(text) <= length else f"{text[:length].rsplit(' ', 1)[0].rstrip(',;:.')}…"
+
+
+def headline(item: Item, length: int = 160) -> str:
+    """A photo often has only a caption, or only tags."""
+    return shortened(item.title or item.text or ", ".join(item.tags), length)
+
+
+def kind_name(kind: str) -> str:
+    return _KIND_NAMES.get(kind, kind)
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"
+
+
+def points(score: float) -> str:
+    return f"{score:+.2f}".replace("-", "−") if round(score, 2) else "0.00"
+
+
+def moment(when: datetime | float) -> datetime:
+    return when.astimezone(UTC) if isinstance(when, datetime) else datetime.fromtimestamp(when, UTC)
+
+
+def address(path: str, **query: object) -> str:
+    given = {name: value for name, value in query.items() if value not in (None, "")}
+    return f"{path}?{urlencode(given, doseq=True)}" if given else path
+
+
+def item_url(item_id: str) -> str:
+    """Ids are often URLs themselves, so they travel in the query."""
+    return address("/item", id=item_id)
+
+
+def story_url(story: str) -> str:
+    return f"/stories/{quote(story, safe='')}"
+
+
+def decision_url(seed: str, candidate: str) -> str:
+    return address("/decision", seed=seed, candidate=candidate)
+
+
+FILTERS = (web_address, shortened, headline, kind_name, counted, points, moment)
+GLOBALS = (address, item_url, story_url, decision_url)

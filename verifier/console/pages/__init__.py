@@ -1,0 +1,1 @@
+"""Each module here adds pages, API routes or metrics; `verifier.console` says how."""

@@ -1,0 +1,52 @@
+"""Runs the application, and lifts embargoes while it runs."""
+
+import logging
+import socket
+import threading
+import time
+
+import uvicorn
+
+from verifier.console.app import create_app
+from verifier.console.services import Services
+from verifier.errors import VerifierError
+
+_EMBARGO_CHECK_SECONDS = 2
+
+log = logging.getLogger(__name__)
+
+
+class Server(uvicorn.Server):
+    """Listens from the moment that it is made, so that `url` knows the port."""
+
+    def __init__(self, services: Services) -> None:
+        app, host, port = create_app(services), services.settings.host, services.settings.port
+        super().__init__(
+            uvicorn.Config(
+                app, log_level="warning", server_header=False, timeout_graceful_shutdown=20
+            )
+        )
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        try:
+            self._socket = socket.create_server((host, port), family=family)
+        except OSError as error:
+            raise VerifierError(f"Cannot listen on {host}, port {port}: {error.strerror}") from None
+        # Accepted connections inherit this; without it, each small answer waits 40 ms for an ACK.
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._services = services
+        self.url = f"http://{f'[{host}]' if ':' in host else host}:{self._socket.getsockname()[1]}"
+
+    def serve_until_stopped(self) -> None:
+        threading.Thread(target=self._keep_house, daemon=True).start()
+        self.run([self._socket])
+
+    def _keep_house(self) -> None:
+        """The first round also loads the models, while pages are already being served."""
+        while not self.should_exit:
+            try:
+                with self._services.pipeline() as pipeline:
+                    for refusal in pipeline.release_due().refusals:
+                        log.warning("%s: not released: %s", refusal.origin, refusal.cause)
+            except VerifierError as error:
+                log.error("%s", error)
+            time.sleep(_EMBARGO_CHECK_SECONDS)

@@ -2,8 +2,11 @@
 
 import subprocess
 import sys
+from collections import defaultdict
 
 from verifier.commands.demo import SAMPLE
+from verifier.pipeline import queries
+from verifier.pipeline.collection import Collection
 from verifier.readers import Record, parse_item, read_inputs
 
 ITEMS = {record.item.id: record.item for record in read_inputs([str(SAMPLE)])}
@@ -29,3 +32,35 @@ def send(pipeline, *items):
 def verifier(*arguments, **options):
     command = [*COMMAND, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=300, **options)
+
+
+def related(store, item_id):
+    with store.reading() as session:
+        return [decision.other_than(item_id) for decision in queries.related(session, item_id)]
+
+
+def logged(store):
+    with store.reading() as session:
+        return session.log.page(0, 1_000_000)[0]
+
+
+def stories(store):
+    """The stories, each as the set of its seeds."""
+    members = defaultdict(set)
+    with store.reading() as session:
+        for item_id, story in session.stories.membership():
+            members[story].add(item_id)
+    return sorted(members.values(), key=min)
+
+
+def pair_of(engine, seed, candidate):
+    """Two items with no corpus around them. Each is a text, or a dict of fields."""
+    items = [
+        record({"id": name, **({"text": fields} if isinstance(fields, str) else fields)})
+        for name, fields in (("seed", seed), ("candidate", candidate))
+    ]
+    return Collection(items, engine.analyzer).pair("seed", "candidate")
+
+
+def judge(engine, seed, candidate):
+    return engine.chain.judge(pair_of(engine, seed, candidate))

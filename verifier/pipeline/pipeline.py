@@ -66,21 +66,21 @@ class Pipeline:
         None means that other weights or knowledge came into force meanwhile.
         """
         window = self.window
-        with self.store.reading() as session:
-            bench = self.bench(session)
-            plan = Plan(session, bench, requests, self._shelf)
-        if plan.is_empty:
-            window.index.trim()
-            return Result(refusals=plan.refusals)
-        with self.store.writing() as session:
-            locked = time.perf_counter()
-            if session.log.head() != window.seq:
-                if session.versions.active() != self.engine.versions:
-                    return None
-                bench.forget(window.catch_up(session))
-                plan = Plan(session, bench, requests, self._shelf)
-            result = plan.write(session, quiet=self._quiet)
-            head = session.log.head()
+        with self.store.reading() as reader:
+            bench = self.bench(reader)
+            plan = Plan(reader, bench, requests, self._shelf)
+            if plan.is_empty:
+                window.index.trim()
+                return Result(refusals=plan.refusals)
+            with self.store.writing() as writer:
+                locked = time.perf_counter()
+                if writer.log.head() != window.seq:
+                    if writer.versions.active() != self.engine.versions:
+                        return None
+                    bench.forget(window.catch_up(writer))
+                    plan = Plan(writer, bench, requests, self._shelf)
+                result = plan.write(writer, quiet=self._quiet)
+                head = writer.log.head()
         self.seconds_under_lock += time.perf_counter() - locked
         window.committed(head, plan.profiles.values(), (standing.id for standing in result.changed))
         return result

@@ -1,0 +1,1 @@
+"""Learners that turn a portal's own data into knowledge for the analysis."""

@@ -1,0 +1,1 @@
+"""Word senses from raw text: statistics, probabilities, exemplars, then deconvolution."""

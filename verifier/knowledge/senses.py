@@ -65,7 +65,7 @@ class Reading:
 
     @property
     def chosen(self) -> Ints:
-        return self.entries[np.arange(len(self.rows)), self.odds.argmax(axis=1)]
+        return np.take_along_axis(self.entries, self.odds.argmax(axis=1)[:, None], axis=1)[:, 0]
 
 
 class Senses(Struct, frozen=True, dict=True, eq=False):
@@ -82,6 +82,7 @@ class Senses(Struct, frozen=True, dict=True, eq=False):
         width = len(self.space.usual)
         if (
             {len(self.semantic.starts), len(self.syntactic.starts)} != {len(self.space.words) + 1}
+            or np.diff(self.semantic.starts[1:]).min() < 1
             or self.concept_vectors.shape != (len(self.semantic.exemplars), width)
             or self.packed_senses.shape != (len(self.semantic.parts), width)
         ):
@@ -112,9 +113,9 @@ class Senses(Struct, frozen=True, dict=True, eq=False):
         stream, spans = self.space.encode(text), word_spans(text)
         places = np.flatnonzero(stream)
         rows = stream[places]
-        entries = self.semantic.starts[rows, None] + np.arange(MOST_SENSES, dtype=np.int32)
-        exists = entries < self.semantic.starts[rows + 1, None]
-        entries = np.where(exists, entries, 0)
+        following = self.semantic.starts[rows, None] + np.arange(MOST_SENSES)
+        exists = following < self.semantic.starts[rows + 1, None]
+        entries = np.where(exists, following, 0).astype(np.int32)
         contexts = self.space.contexts(stream, places)
         fit = (self.sense_vectors[entries] @ contexts[:, :, None])[:, :, 0]
         odds = np.exp(CONCENTRATION * fit) * self.semantic.shares[entries] * exists
@@ -124,10 +125,11 @@ class Senses(Struct, frozen=True, dict=True, eq=False):
     def ambiguous_words(self, text: str, span: Span) -> tuple[WordSense, ...]:
         """Each content word of the span, once, whose context rules out another of its senses."""
         reading = self.read(text[: span[1] + _BEYOND_A_SPAN])
-        chosen, found = reading.chosen, {}
+        chosen = reading.chosen
         likeness = self.sense_vectors[reading.entries] @ self.sense_vectors[chosen][:, :, None]
         is_excluded = (reading.odds > 0) & (reading.odds < _EXCLUDED)
         is_ruled_out = is_excluded & (likeness[:, :, 0] < _UNLIKE)
+        found: dict[str, WordSense] = {}
         for at in np.flatnonzero(is_ruled_out.any(axis=1) & (reading.odds.max(axis=1) > _SURE)):
             word, (start, end) = self.space.words[reading.rows[at]], reading.spans[at]
             if span[0] <= start and end <= span[1] and word.isalpha() and term(word):

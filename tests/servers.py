@@ -78,20 +78,31 @@ class Server(ABC):
     def running(self):
         return self._process is not None and self._process.poll() is None
 
-    def start(self):
+    @property
+    def pid(self):
+        return self._process.pid
+
+    @property
+    def exit_status(self):
+        return self._process.poll()
+
+    def start(self, wait=True):
         """Start the server, unless it is running, and wait until it answers."""
-        if self.running:
-            return
+        if not self.running:
+            self._spawn()
+        try:
+            if wait:
+                self._wait_until_ready()
+        except BaseException:
+            self.kill()
+            raise
+
+    def _spawn(self):
         with self.log.open("ab") as log:
             # A session of its own makes the server and its children one group to signal.
             self._process = self._launch(
                 stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
             )
-        try:
-            self._wait_until_ready()
-        except BaseException:
-            self.kill()
-            raise
 
     def stop(self):
         """Shut down cleanly; a server that takes too long over it is killed."""

@@ -1,0 +1,160 @@
+"""Kafka clients, set up so that they lose nothing."""
+
+import logging
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
+from typing import Any, NamedTuple, Protocol
+
+from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, TopicPartition, errors
+
+from verifier.errors import VerifierError
+from verifier_consumers.settings import KafkaSettings
+
+# A broker takes a batch of 1 MiB unless told otherwise; the rest is for keys and headers.
+LARGEST_VALUE = 900_000
+
+_REQUEST_SECONDS = 10
+_DELIVERY_SECONDS = 15
+
+log = logging.getLogger(__name__)
+
+
+class Message(Protocol):
+    """A consumed record. `timestamp` is in milliseconds."""
+
+    topic: str
+    partition: int
+    offset: int
+    timestamp: int
+    key: bytes | None
+    value: bytes | None
+    headers: list[tuple[str, bytes]]
+
+
+class Outgoing(NamedTuple):
+    topic: str
+    key: bytes | None
+    value: bytes | None
+    headers: Sequence[tuple[str, bytes]] = ()
+
+
+def origin_of(message: Message) -> str:
+    return f"{message.topic}/{message.partition}:{message.offset}"
+
+
+class Publisher:
+    """Connects when first used, and afresh after a failure. Not for sharing between threads."""
+
+    def __init__(self, settings: KafkaSettings) -> None:
+        self._connection = settings.connection()
+        self._producer: Any = None
+
+    def deliver(self, messages: Iterable[Outgoing]) -> None:
+        """Returns once the brokers hold every message. After a KafkaError some may have arrived."""
+        try:
+            sent = [
+                self._connected().send(m.topic, m.value, m.key, list(m.headers)) for m in messages
+            ]
+            # flush() says nothing of a failed delivery; only the futures do.
+            for future in sent:
+                future.get(_DELIVERY_SECONDS + 1)
+        except errors.KafkaError:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        producer, self._producer = self._producer, None
+        if producer:
+            with suppress(errors.KafkaError):
+                producer.close(timeout=0)
+
+    def _connected(self) -> Any:
+        self._producer = self._producer or KafkaProducer(
+            **self._connection,
+            compression_type="gzip",
+            batch_size=256 * 1024,
+            linger_ms=50,
+            # The broker has the last word on size, and it counts compressed bytes.
+            max_request_size=100 * 1024 * 1024,
+            max_block_ms=_REQUEST_SECONDS * 1000,
+            request_timeout_ms=_REQUEST_SECONDS * 1000,
+            delivery_timeout_ms=_DELIVERY_SECONDS * 1000,
+            metrics_enabled=False,
+        )
+        return self._producer
+
+
+def new_consumer(settings: KafkaSettings, group: str | None = None) -> Any:
+    session_ms = int(settings.session_timeout * 1000)
+    return KafkaConsumer(
+        **settings.connection(),
+        group_id=group,
+        enable_auto_commit=False,
+        auto_offset_reset="earliest",
+        isolation_level="read_committed",
+        allow_auto_create_topics=False,
+        session_timeout_ms=session_ms,
+        heartbeat_interval_ms=min(1000, session_ms // 4),
+        request_timeout_ms=max(30_000, session_ms + 5000),
+        # Small fetches make partitions take turns, so a backlog is read roughly in order of time.
+        max_partition_fetch_bytes=64 * 1024,
+        fetch_max_wait_ms=250,
+        metrics_enabled=False,
+    )
+
+
+def new_admin(settings: KafkaSettings) -> Any:
+    return KafkaAdminClient(**settings.connection(), request_timeout_ms=_REQUEST_SECONDS * 1000)
+
+
+def create_missing_topics(settings: KafkaSettings) -> None:
+    with closing(new_admin(settings)) as admin:
+        for name in sorted({*settings.inputs, *settings.outputs} - set(admin.list_topics())):
+            try:
+                with suppress(errors.TopicAlreadyExistsError):
+                    admin.create_topics({name: {"num_partitions": settings.partitions}})
+                    log.info("Created the topic %s", name)
+            except (errors.AuthorizationError, errors.PolicyViolationError) as error:
+                raise VerifierError(
+                    f"The topic {name} is missing or hidden, and cannot be created: {error}"
+                ) from None
+            admin.wait_for_topics([name])
+
+
+def partitions_of(consumer: Any, topics: Iterable[str]) -> list[Any]:
+    return [
+        TopicPartition(topic, number)
+        for topic in topics
+        for number in sorted(consumer.partitions_for_topic(topic))
+    ]
+
+
+def read_between(
+    consumer: Any, starts: Mapping[Any, int], ends: Mapping[Any, int]
+) -> Iterator[Message]:
+    """Each partition's messages from its start up to its end, for a consumer outside any group."""
+    unread = {partition for partition, start in starts.items() if start < ends[partition]}
+    if not unread:
+        return
+    consumer.assign(list(unread))
+    for partition in unread:
+        consumer.seek(partition, starts[partition])
+    deadline = time.monotonic() + _DELIVERY_SECONDS
+    while unread:
+        for partition, messages in consumer.poll(500).items():
+            yield from (message for message in messages if message.offset < ends[partition])
+            deadline = time.monotonic() + _DELIVERY_SECONDS
+        unread = {p for p in unread if (consumer.position(p, 1000) or 0) < ends[p]}
+        if unread and time.monotonic() > deadline:
+            raise errors.KafkaTimeoutError("The brokers stopped sending")
+
+
+@contextmanager
+def errors_explained(settings: KafkaSettings) -> Iterator[None]:
+    """For commands that run once, and so do not wait out an outage."""
+    logging.getLogger("kafka").setLevel(logging.CRITICAL)
+    try:
+        yield
+    except errors.KafkaError as error:
+        raise VerifierError(f"Kafka at {settings.brokers} failed: {error}") from None

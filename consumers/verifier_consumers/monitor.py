@@ -1,0 +1,56 @@
+"""Measures what is waiting, from a thread of its own, so that a stuck worker still reports."""
+
+from contextlib import closing, suppress
+from typing import Any
+
+from kafka.errors import KafkaError
+
+from verifier.store import Store
+from verifier.store.progress import Progress
+from verifier_consumers import broker
+from verifier_consumers.health import Health, StoppedError
+from verifier_consumers.metrics import Metrics
+from verifier_consumers.settings import KafkaSettings
+
+_PAUSE = 2
+
+
+class Monitor:
+    """It is also what notices dead brokers: to a consumer they look like a quiet topic."""
+
+    def __init__(
+        self, settings: KafkaSettings, store: Store, health: Health, metrics: Metrics
+    ) -> None:
+        self._settings = settings
+        self._store = store
+        self._health = health
+        self._metrics = metrics
+        self._consumer: Any = None
+
+    def run(self) -> None:
+        with closing(self), suppress(StoppedError):
+            while not self._health.stop.is_set():
+                self._health.patiently("monitor", self._measure)
+                self._health.stop.wait(_PAUSE)
+
+    def close(self) -> None:
+        consumer, self._consumer = self._consumer, None
+        if consumer:
+            consumer.close(autocommit=False)
+
+    def _measure(self) -> None:
+        with self._store.reading() as session:
+            progress = session.of(Progress)
+            self._metrics.backlog.set(session.log.count(progress.lease().seq))
+            consumed = progress.offsets(self._settings.group)
+        try:
+            consumer = self._consumer = self._consumer or broker.new_consumer(self._settings)
+            partitions = broker.partitions_of(consumer, self._settings.inputs)
+            firsts = consumer.beginning_offsets(partitions, 5000)
+            ends = consumer.end_offsets(partitions, 5000)
+        except KafkaError:
+            self.close()
+            raise
+        for partition, end in ends.items():
+            start = max(firsts[partition], consumed.get(partition, 0))
+            self._metrics.lag.labels(*partition).set(max(0, end - start))

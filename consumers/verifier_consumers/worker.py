@@ -1,0 +1,100 @@
+"""The loop that takes messages through the pipeline."""
+
+import logging
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from typing import Any
+
+from verifier.pipeline.batch import Request, Result
+from verifier.pipeline.pipeline import Pipeline
+from verifier.store.progress import Progress
+from verifier_consumers import messages
+from verifier_consumers.broker import Publisher
+from verifier_consumers.dead_letters import letter_for
+from verifier_consumers.health import Answer, Health, StoppedError
+from verifier_consumers.intake import Intake
+from verifier_consumers.messages import Reading
+from verifier_consumers.metrics import Metrics
+from verifier_consumers.recovery import StoreIsBehindError
+from verifier_consumers.settings import KafkaSettings
+from verifier_consumers.waiting import WaitingRoom
+
+log = logging.getLogger(__name__)
+
+
+class Worker:
+    def __init__(
+        self, settings: KafkaSettings, pipeline: Pipeline, health: Health, metrics: Metrics
+    ) -> None:
+        self._settings = settings
+        self._pipeline = pipeline
+        self._store = pipeline.store
+        self._health = health
+        self._metrics = metrics
+        self._intake = Intake(settings)
+        self._waiting_room = WaitingRoom(settings, pipeline.store, self._intake)
+        self._publisher = Publisher(settings)
+        self._committed: dict[Any, int] = {}
+
+    def run(self) -> None:
+        with closing(self._intake), closing(self._publisher), suppress(StoppedError):
+            while not self._health.stop.is_set():
+                self._step()
+
+    def _step(self) -> None:
+        """The store first, then the dead letters, the offsets last: a crash only repeats work."""
+        polled = self._patiently(self._intake.poll)
+        started = time.perf_counter()
+        readings = [messages.read(message, self._settings) for message in polled]
+        readings = self._patiently(lambda: self._waiting_room.admit(readings))
+        requests = [request for reading in readings for request in reading.requests]
+        result = self._patiently(lambda: self._process(requests))
+        self._send_dead_letters(readings, result)
+        self._commit_offsets()
+
+        self._metrics.count_work(result, self._pipeline)
+        if readings:
+            self._metrics.count_batch([r.message for r in readings], time.perf_counter() - started)
+        self._health.report("worker", None if self._intake.is_member else "joining the group")
+
+    def _process(self, requests: Sequence[Request]) -> Result:
+        """Even with no requests this keeps the index current and lifts embargoes."""
+        with self._store.reading() as session:
+            if (head := session.log.head()) < self._pipeline.window.seq:
+                raise StoreIsBehindError(head, self._pipeline.window.seq)
+        released = self._pipeline.release_due()
+        for refusal in released.refusals:
+            log.error("The item %s stays under embargo: %s", refusal.origin, refusal.cause)
+        self._metrics.count_work(released, self._pipeline)
+        return self._pipeline.process(requests)
+
+    def _send_dead_letters(self, readings: Sequence[Reading], result: Result) -> None:
+        by_origin = {reading.origin: reading for reading in readings}
+        for refusal in result.refusals:
+            by_origin[refusal.origin].causes.append(refusal.cause)
+        refused = [reading for reading in readings if reading.causes]
+        topic = self._settings.dead_letters_topic
+        letters = [letter_for(reading.message, reading.causes, topic) for reading in refused]
+        self._patiently(lambda: self._publisher.deliver(letters))
+        for reading in refused:
+            about = {"origin": reading.origin, "cause": reading.causes[0]}
+            log.warning("%(origin)s: refused: %(cause)s", about, extra=about)
+            self._metrics.dead_letters.labels(reading.message.topic).inc()
+
+    def _commit_offsets(self) -> None:
+        """The store keeps them too, so that a backup knows where it was taken."""
+        positions = self._intake.positions()
+        moved = {p: offset for p, offset in positions.items() if self._committed.get(p) != offset}
+
+        def record() -> None:
+            with self._store.reading() as session:
+                session.of(Progress).set_offsets(self._settings.group, moved)
+
+        if moved:
+            self._patiently(record)
+            if self._intake.commit(moved):
+                self._committed = positions
+
+    def _patiently(self, work: Callable[[], Answer]) -> Answer:
+        return self._health.patiently("worker", work)

@@ -20,7 +20,7 @@ _SHOWN = 3
 def generalization(pair: Pair) -> Iterator[Finding]:
     seed, candidate = pair.seed.profile, pair.candidate.profile
     # Single words are the business of the rules on nouns and wording.
-    shared = [found for found in generalize(seed.parse, candidate.parse) if len(found.content) > 1]
+    shared = generalize(seed.parse, candidate.parse, fewest_words=2)
     if not shared:
         yield Finding("phrases", 0.0, "The leads share no phrase")
     else:

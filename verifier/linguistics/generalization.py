@@ -6,16 +6,18 @@ Web" (2011), section 3.
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 
 from msgspec import Struct
 
-from verifier.linguistics.syntax import ANY, Phrase, PhraseType, Token
+from verifier.linguistics.syntax import ANY, LABEL_TAGS, Phrase, PhraseType, Token
 from verifier.linguistics.words import FUNCTION_WORDS
 
 _WEIGHTS = {"NN": 1.0, "VB": 0.8, "CD": 0.7, "JJ": 0.5, "RB": 0.3}
 _FUNCTION_WORD_WEIGHT = 0.1
 _WILDCARD_WEIGHT = 0.05
+# Words that stand together in both texts say more than the same words apart.
+_BOND_WEIGHT = 0.5
 _TYPE_ORDER = {phrase_type: place for place, phrase_type in enumerate(PhraseType)}
 
 _Word = tuple[str, str]
@@ -47,15 +49,20 @@ class Generalization(Struct, frozen=True, gc=False):
 
     @property
     def score(self) -> float:
-        return sum(node.weight for node in self.nodes)
+        weights = [node.weight for node in self.nodes]
+        bonds = sum(weight > _FUNCTION_WORD_WEIGHT for weight in weights) - 1
+        return sum(weights) + _BOND_WEIGHT * bonds
 
     @property
     def content(self) -> tuple[str, ...]:
         return tuple(node.lemma for node in self.nodes if node.has_content)
 
+    def mirrored(self) -> "Generalization":
+        return Generalization(self.type, tuple(Node(node.right, node.left) for node in self.nodes))
+
 
 def word_weight(token: Token) -> float:
-    if token.lemma in FUNCTION_WORDS:
+    if token.lemma in FUNCTION_WORDS and token.tag != "NNP":  # the US, the WHO, May
         return _FUNCTION_WORD_WEIGHT
     return _WEIGHTS.get(token.part_of_speech, _FUNCTION_WORD_WEIGHT)
 
@@ -68,21 +75,22 @@ class Parse:
         self.phrases = phrases
         self.words = [(token.part_of_speech, token.lemma) for token in tokens]
         self.weights = [word_weight(token) for token in tokens]
+        self.has_content = [weight > _FUNCTION_WORD_WEIGHT for weight in self.weights]
+        self.lemmas = {token.lemma for token in compress(tokens, self.has_content)}
         self.phrases_with: dict[_Word, list[int]] = defaultdict(list)
         for number, phrase in enumerate(phrases):
             for index in phrase.words:
-                if self.weights[index] > _FUNCTION_WORD_WEIGHT:
+                if self.has_content[index]:
                     self.phrases_with[self.words[index]].append(number)
 
 
-def generalize(left: Parse, right: Parse) -> list[Generalization]:
+def generalize(left: Parse, right: Parse, fewest_words: int = 1) -> list[Generalization]:
     """The least general shared phrases, best first, the same whichever text is given first."""
+    if len(left.lemmas & right.lemmas) < fewest_words:
+        return []
     if left.words <= right.words:
-        return _generalize(left, right)
-    return [
-        Generalization(shared.type, tuple(Node(node.right, node.left) for node in shared.nodes))
-        for shared in _generalize(right, left)
-    ]
+        return _generalize(left, right, fewest_words)
+    return [shared.mirrored() for shared in _generalize(right, left, fewest_words)]
 
 
 def notation(generalizations: Iterable[Generalization], left_text: str, right_text: str) -> str:
@@ -91,6 +99,8 @@ def notation(generalizations: Iterable[Generalization], left_text: str, right_te
     def show(node: Node) -> str:
         left, right = node.left, node.right
         tag = left.tag if left.tag == right.tag else left.part_of_speech
+        if tag.startswith(LABEL_TAGS):
+            return f"{tag}-{node.lemma}"
         form = left_text[left.start : left.end].lower()
         same_form = form == right_text[right.start : right.end].lower()
         return f"{tag}-{form if same_form else node.lemma}"
@@ -98,50 +108,41 @@ def notation(generalizations: Iterable[Generalization], left_text: str, right_te
     return ", ".join(f"{g.type} [{' '.join(map(show, g.nodes))}]" for g in generalizations)
 
 
-def _generalize(left: Parse, right: Parse) -> list[Generalization]:
-    common: dict[_Link, list[str]] = defaultdict(list)
+def _generalize(left: Parse, right: Parse, fewest_words: int) -> list[Generalization]:
+    common: dict[_Link, set[str]] = defaultdict(set)
     for word in left.phrases_with.keys() & right.phrases_with.keys():
         for a in left.phrases_with[word]:
             phrase_type = left.phrases[a].type
             for b in right.phrases_with[word]:
                 if right.phrases[b].type is phrase_type:
-                    common[a, b].append(word[1])
+                    common[a, b].add(word[1])
 
     def promise(link: _Link) -> tuple[int, int, _Link]:
         return -len(common[link]), _TYPE_ORDER[left.phrases[link[0]].type], link
 
-    found: list[tuple[tuple[str, ...], Generalization]] = []
-    settled: set[tuple[bool, str]] = set()
-    for a, b in sorted(common, key=promise):
-        phrase = left.phrases[a]
-        lemmas = common[a, b]
-        if len(lemmas) == 1 and (_is_clause(phrase) or (False, lemmas[0]) in settled):
+    found: list[Generalization] = []
+    settled: list[set[str]] = []
+    for a, b in sorted((k for k in common if len(common[k]) >= fewest_words), key=promise):
+        # Aligning is the dear step, and can give no more than the words in common.
+        if any(common[a, b] <= words for words in settled):
             continue
-        shared = _align(left, phrase, right, right.phrases[b])
-        content = shared.content
-        if len(content) > 1 or not _is_clause(phrase):
-            found.append((content, shared))
-            settled.update((_is_clause(phrase), lemma) for lemma in content)
-    return _least_general(found)
+        shared = _align(left, left.phrases[a], right, right.phrases[b])
+        words = set(shared.content)
+        if len(words) >= max(fewest_words, 2 if shared.type is PhraseType.CLAUSE else 1):
+            found.append(shared)
+            settled.append(words)
+    return least_general(found)
 
 
-def _is_clause(phrase: Phrase | Generalization) -> bool:
-    return phrase.type is PhraseType.CLAUSE
-
-
-def _least_general(found: list[tuple[tuple[str, ...], Generalization]]) -> list[Generalization]:
-    """Drop each result whose words another one has, in the same order."""
-    found.sort(key=lambda entry: (-len(entry[0]), _TYPE_ORDER[entry[1].type], -entry[1].score))
-    kept: list[tuple[tuple[str, ...], Generalization]] = []
-    for content, shared in found:
-        if not any(_is_subsequence(content, other) for other, _ in kept):
-            kept.append((content, shared))
-    return sorted((shared for _, shared in kept), key=lambda shared: -shared.score)
-
-
-def _is_subsequence(part: Sequence[str], whole: Sequence[str]) -> bool:
-    rest = iter(whole)
-    return all(word in rest for word in part)
+def least_general(found: Iterable[Generalization]) -> list[Generalization]:
+    """Drop each result whose words another one has. Best first."""
+    scored = [(set(shared.content), shared.score, shared) for shared in found]
+    scored.sort(key=lambda entry: (-len(entry[0]), _TYPE_ORDER[entry[2].type], -entry[1]))
+    kept: list[tuple[set[str], float, Generalization]] = []
+    for entry in scored:
+        if not any(entry[0] <= other[0] for other in kept):
+            kept.append(entry)
+    return [shared for _, _, shared in sorted(kept, key=lambda entry: -entry[1])]
 
 
 def _align(left: Parse, a: Phrase, right: Parse, b: Phrase) -> Generalization:

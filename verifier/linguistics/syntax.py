@@ -8,6 +8,8 @@ from msgspec import Struct
 from verifier.linguistics.words import Span
 
 ANY = "*"
+# The tags of nodes that stand for a rhetorical relation or a communicative action, not for a word.
+LABEL_TAGS = RELATION_TAG, ACTION_TAG = "RST", "CA"
 _LONGEST_PHRASE = 14
 
 
@@ -37,6 +39,10 @@ class PhraseType(StrEnum):
     ADJECTIVE = "adjp"
     VERB = "vp"
     CLAUSE = "svo"
+    # These three come from thickets, and are never stored.
+    THICKET = "tp"
+    RHETORICAL = "rp"
+    COMMUNICATIVE = "cp"
 
 
 class Phrase(Struct, frozen=True, array_like=True, gc=False):
@@ -61,6 +67,15 @@ class Tree:
 
     def children(self, head: int, *relations: str) -> list[int]:
         return [c for c in self._children[head] if self.tokens[c].relation in relations]
+
+    def ancestors(self, word: int) -> Iterator[int]:
+        while (head := self.tokens[word].head) != word:
+            yield (word := head)
+
+    def root(self, word: int) -> int:
+        while (head := self.tokens[word].head) != word:
+            word = head
+        return word
 
     def subtree(self, head: int, without: Sequence[int] = ()) -> list[int]:
         """The head and its dependents, short of the clauses that are phrases of their own."""

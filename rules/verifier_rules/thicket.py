@@ -1,0 +1,91 @@
+"""What the headlines and leads share across sentences: deeds, reasoning, and who says what."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from verifier.linguistics.generalization import Generalization, Node
+from verifier.linguistics.syntax import ANY, LABEL_TAGS, PhraseType
+from verifier.linguistics.thicket import generalize_frames
+from verifier.linguistics.words import terms
+from verifier.profile import Profile
+from verifier.rule import FOR, Finding, Pair, Side, Signal, rule
+from verifier.thicket import thicket_of
+
+_FEWEST_SHARED_WORDS = 3
+_LONGEST_GAP = 16
+_RELATIONS = {
+    "cause": "because of",
+    "contrast": "in spite of",
+    "condition": "on condition of",
+    "sequence": "after",
+    "circumstance": "at the time of",
+    "purpose": "with the aim",
+    "evidence": "on the evidence of",
+    "elaboration": "with the detail",
+}
+
+
+@rule(
+    deeds=FOR,
+    rhetoric=Signal("for", kin="thicket.deeds"),
+    speech=Signal("for", kin="thicket.deeds"),
+)
+def thicket(pair: Pair) -> Iterator[Finding]:
+    seed, candidate = pair.seed.profile, pair.candidate.profile
+    if len(seed.parse.lemmas & candidate.parse.lemmas) < _FEWEST_SHARED_WORDS:
+        return
+    shared = generalize_frames(thicket_of(seed), thicket_of(candidate))
+    size = math.sqrt(sum(seed.parse.weights) * sum(candidate.parse.weights))
+    for signal, phrase_type, opening, word in (
+        ("deeds", PhraseType.THICKET, "Both tell of", _words),
+        ("rhetoric", PhraseType.RHETORICAL, "Both give", _reasoning),
+        ("speech", PhraseType.COMMUNICATIVE, "Both report", _speech),
+    ):
+        if found := [phrase for phrase in shared if phrase.type is phrase_type]:
+            nodes = [node for node in found[0].nodes if node.has_content]
+            yield Finding(
+                signal,
+                _strength(pair.seed, pair.candidate, found) / math.sqrt(size),
+                f"{opening} {word(seed, found[0].nodes)}",
+                sorted({node.left.span for node in nodes}),
+                sorted({node.right.span for node in nodes}),
+            )
+
+
+def _strength(seed: Side, candidate: Side, found: Sequence[Generalization]) -> float:
+    """Each shared word counts once, and more if it is rare."""
+    lemmas = {lemma for phrase in found for lemma in phrase.content}
+    return math.fsum(max(seed.rarity_of(lemma), candidate.rarity_of(lemma)) for lemma in lemmas)
+
+
+def _words(profile: Profile, nodes: Sequence[Node]) -> str:
+    """In the seed's own wording, with an ellipsis for the words that are not shared."""
+    spans = sorted({node.left.span for node in nodes if node.has_content})
+    words = profile.quote(spans[0])
+    for (_, end), span in pairwise(spans):
+        gap = profile.quote((end, span[0]))
+        words += gap if len(gap) <= _LONGEST_GAP and _is_filler(gap) else " … "
+        words += profile.quote(span)
+    return f"“{' '.join(words.split())}”"
+
+
+def _is_filler(gap: str) -> bool:
+    return not terms(gap) and set(gap).isdisjoint('\n."“”')
+
+
+def _halves(nodes: Sequence[Node]) -> tuple[Sequence[Node], Node, Sequence[Node]]:
+    middle = next(place for place, node in enumerate(nodes) if node.left.tag in LABEL_TAGS)
+    return nodes[:middle], nodes[middle], nodes[middle + 1 :]
+
+
+def _reasoning(profile: Profile, nodes: Sequence[Node]) -> str:
+    nucleus, relation, satellite = _halves(nodes)
+    return f"{_words(profile, nucleus)} {_RELATIONS[relation.lemma]} {_words(profile, satellite)}"
+
+
+def _speech(profile: Profile, nodes: Sequence[Node]) -> str:
+    speaker, action, said = _halves(nodes)
+    act = action.lemma if action.lemma != ANY else "remark"
+    source = f" from {_words(profile, speaker)}" if speaker else ""
+    return f"{'an' if act[0] == 'a' else 'a'} {act}{source} about {_words(profile, said)}"

@@ -10,6 +10,8 @@ from msgspec.structs import replace
 from verifier.item import Kind
 from verifier.profile import Gate
 
+_KEPT_APART = "kept_apart"
+
 
 class Outcome(StrEnum):
     PASSED = "PASSED"
@@ -82,6 +84,25 @@ class Decision(Struct, frozen=True, gc=False):
         opinion = "belong together" if verdict is Outcome.PASSED else "do not belong together"
         row = Row("gate", Gate.EDITOR, None, 0.0, f"An editor decided that they {opinion}")
         return replace(self, decision=verdict, gate=Gate.EDITOR, breakdown=(*self.breakdown, row))
+
+    def kept_apart(self, reason: str) -> "Decision":
+        """Failed by an editor's ruling on a whole item or story."""
+        rows = [row for row in self.breakdown if (row.rule, row.signal) != ("gate", Gate.EDITOR)]
+        rows.append(Row("gate", _KEPT_APART, None, 0.0, reason))
+        return replace(self, decision=Outcome.FAILED, gate=Gate.EDITOR, breakdown=tuple(rows))
+
+    @property
+    def is_kept_apart(self) -> bool:
+        return self.gate is Gate.EDITOR and self.breakdown[-1].signal == _KEPT_APART
+
+    def as_for_copy(self, judged: str, copy: str) -> "Decision":
+        """With a copy in the place of the item that was judged, and none of that one's offsets."""
+        side = "seed" if judged == self.seed else "candidate"
+        rows = tuple(
+            replace(row, evidence=tuple(e for e in row.evidence if e.side != side))
+            for row in self.breakdown
+        )
+        return replace(self, breakdown=rows, **{side: copy})
 
 
 def pair_id(one: str, other: str) -> str:

@@ -1,4 +1,4 @@
-"""What handlers work with: the settings, the store and one shared pipeline."""
+"""What handlers work with: the settings, the store, word search and one shared pipeline."""
 
 import threading
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,6 +13,7 @@ from verifier.item import Item
 from verifier.pipeline import batch, queries
 from verifier.pipeline.engine import Engine
 from verifier.pipeline.pipeline import Pipeline
+from verifier.search import Finder
 from verifier.store import Store
 
 
@@ -22,6 +23,7 @@ class Services:
     ) -> None:
         self.settings = settings
         self.store = store
+        self.finder = Finder()
         self._engine = engine
         self._pipeline: Pipeline | None = None
         self._lock = threading.RLock()

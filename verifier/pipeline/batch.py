@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from verifier.decision import Decision, Outcome
-from verifier.events import Event
+from verifier.events import Action, Event
 from verifier.readers import Record, Refusal
 from verifier.store.items import Standing
 
@@ -38,6 +38,26 @@ class VerdictRequest:
 
 
 @dataclass(frozen=True)
+class RulingRequest:
+    """An editor's word on an item or a story.
+
+    A pin takes an `item` and a `story`, and so does an exclusion, unless it is from everything.
+    A merge brings the story `other` and `story` together. A split takes `items` out of `story`.
+    An undo names a ruling's `seq` in `undoes`.
+    """
+
+    origin: str
+    action: Action
+    editor: str
+    at: float
+    story: str | None = None
+    item: str | None = None
+    other: str | None = None
+    items: Sequence[str] = ()
+    undoes: int | None = None
+
+
+@dataclass(frozen=True)
 class Release:
     """Look again at a stored item whose embargo has run out."""
 
@@ -45,7 +65,7 @@ class Release:
     id: str
 
 
-Request = Record | PairRequest | VerdictRequest | Release
+Request = Record | PairRequest | VerdictRequest | RulingRequest | Release
 
 
 @dataclass

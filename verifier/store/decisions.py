@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, or_, select
 
 from verifier.decision import Decision, Outcome
 from verifier.store.items import Items
+from verifier.store.review import ReviewQueue
 from verifier.store.schema import decisions, pairs
 from verifier.store.table import Gateway, chunked
 
@@ -29,6 +30,9 @@ class Link(NamedTuple):
     verdict_at: float | None
     verdict: Outcome | None
 
+    def other_than(self, item_id: str) -> str:
+        return self.candidate if item_id == self.seed else self.seed
+
 
 class Decisions(Gateway):
     def save(self, made: Sequence[Decision]) -> None:
@@ -45,6 +49,7 @@ class Decisions(Gateway):
             for d in made
         }
         self._upsert(pairs, list(latest.values()))
+        ReviewQueue(self._connection).note(made)
 
     def set_verdict(self, pair: str, verdict: Outcome | None, at: float) -> None:
         self._connection.execute(

@@ -1,8 +1,8 @@
 """Which seeds form which story."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
-from sqlalchemy import or_, select
+from sqlalchemy import bindparam, or_, select
 
 from verifier.store.items import Standing, standings
 from verifier.store.schema import items, stories
@@ -37,6 +37,14 @@ class Stories(Gateway):
 
     def open(self, ids: Iterable[str]) -> None:
         self._upsert(stories, [{"id": story} for story in ids])
+
+    def assign(self, places: Mapping[str, str | None]) -> None:
+        """Move items that did not otherwise change."""
+        if places:
+            move = (
+                items.update().where(items.c.id == bindparam("item")).values(story=bindparam("to"))
+            )
+            self._connection.execute(move, [{"item": k, "to": to} for k, to in places.items()])
 
     def merge(self, merged: str, into: str) -> None:
         self._connection.execute(items.update().where(items.c.story == merged).values(story=into))

@@ -33,9 +33,20 @@ class StoryBook:
 
     def story_of(self, item: str) -> str | None:
         story = self._moved[item] if item in self._moved else self.stored_story(item)
+        return story and self.resolve(story)
+
+    def resolve(self, story: str) -> str:
         while story in self._merged_into:
             story = self._merged_into[story]
         return story
+
+    def parts(self, story: str) -> list[str]:
+        """The story, and those that this batch has merged into it."""
+        return [story, *(part for part in self._merged_into if self.resolve(part) == story)]
+
+    @property
+    def moved(self) -> list[str]:
+        return list(self._moved)
 
     def sample(self, story: str) -> list[str]:
         """A story's first and latest members: how it began, and what it has become."""

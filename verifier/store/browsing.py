@@ -1,0 +1,56 @@
+"""Read-only questions that the console and the API ask."""
+
+from typing import NamedTuple
+
+from sqlalchemy import exists, func, or_, select, tuple_
+
+from verifier.store.items import Standing, State, standings
+from verifier.store.schema import items
+from verifier.store.table import Gateway
+
+_MOST_URL_MATCHES = 200
+
+
+class Place(NamedTuple):
+    """A place in the list of stories: that of a story's newest seed."""
+
+    recency: float
+    arrival: int
+
+
+class Browsing(Gateway):
+    def newest_stories(
+        self, before: Place | None, limit: int, *, with_lone: bool = True
+    ) -> dict[str, Place]:
+        """A lone story has one text, in however many copies."""
+        peer = items.alias()
+        place = tuple_(items.c.recency, items.c.arrival)
+        is_newer = tuple_(peer.c.recency, peer.c.arrival) > place
+        in_story = exists().where(peer.c.story == items.c.story)
+        query = select(items.c.story, items.c.recency, items.c.arrival).where(
+            items.c.story != "", ~in_story.where(is_newer)
+        )
+        if before:
+            query = query.where(place < tuple_(*before))
+        if not with_lone:
+            ours, theirs = (func.coalesce(t.c.copy_of, t.c.id) for t in (items, peer))
+            query = query.where(in_story.where(ours != theirs))
+        newest_first = query.order_by(items.c.recency.desc(), items.c.arrival.desc()).limit(limit)
+        return {story: Place(*rest) for story, *rest in self._connection.execute(newest_first)}
+
+    def arrivals(self, after: int) -> int:
+        query = select(func.count()).where(items.c.arrival > after, items.c.state == State.LIVE)
+        return self._connection.scalar(query) or 0
+
+    def with_url_containing(self, part: str) -> list[Standing]:
+        """Live items, shortest address first."""
+        query = select(items).where(
+            items.c.url.icontains(part, autoescape=True), items.c.state == State.LIVE
+        )
+        query = query.order_by(func.length(items.c.url), items.c.arrival).limit(_MOST_URL_MATCHES)
+        return standings(self._connection.execute(query).all())
+
+    def first_copies(self, original: str, limit: int) -> list[str]:
+        is_copy = or_(items.c.id == original, items.c.copy_of == original)
+        query = select(items.c.id).where(is_copy, items.c.state == State.LIVE)
+        return list(self._connection.scalars(query.order_by(items.c.arrival).limit(limit)))

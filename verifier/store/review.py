@@ -1,0 +1,105 @@
+"""The pairs that deserve an editor's eye: confirmed ones since corrected, then close calls."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import Column, Double, Select, Table, Text, func, select
+
+from verifier.decision import Decision, pair_id
+from verifier.events import ReviewDue
+from verifier.item import Kind
+from verifier.store.items import State
+from verifier.store.schema import events, items, metadata, pairs
+from verifier.store.table import Gateway, chunked
+
+# In points from the threshold: odds within a factor of e.
+CLOSE = 1.0
+
+close_calls = Table(
+    "close_calls",
+    metadata,
+    Column("pair", Text, primary_key=True),
+    Column("distance", Double, nullable=False, index=True),
+    sqlite_with_rowid=False,
+)
+
+rechecks = Table(
+    "rechecks",
+    metadata,
+    Column("pair", Text, primary_key=True),
+    Column("corrected", Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+_seed, _candidate = items.alias(), items.alias()
+
+
+class Waiting(NamedTuple):
+    seed: str
+    candidate: str
+    corrected: str | None = None
+
+
+class ReviewQueue(Gateway):
+    def note(self, made: Sequence[Decision]) -> None:
+        """A pair's latest decision says whether it is a close call."""
+        latest = {decision.id: decision for decision in made}
+        self._drop(close_calls, latest)
+        rows = [
+            {"pair": key, "distance": distance}
+            for key, decision in latest.items()
+            if not decision.gate and (distance := abs(decision.score - decision.threshold)) < CLOSE
+        ]
+        self._insert(close_calls, rows)
+
+    def reopen(self, due: Sequence[ReviewDue]) -> None:
+        self._upsert(
+            rechecks, [{"pair": pair_id(d.seed, d.candidate), "corrected": d.item} for d in due]
+        )
+
+    def close(self, pair_ids: Iterable[str]) -> None:
+        self._drop(rechecks, pair_ids)
+
+    def corrected(self, pair: str) -> str | None:
+        query = select(rechecks.c.corrected).where(rechecks.c.pair == pair)
+        return next(map(str, self._connection.scalars(query)), None)
+
+    def waiting(
+        self, kinds: Sequence[Kind] = (), since: float = 0, skip: int = 0
+    ) -> tuple[Waiting | None, int]:
+        """The pair at a place in the queue, and the queue's length."""
+        outdated = _of_live_items(rechecks, kinds).add_columns(rechecks.c.corrected)
+        close = _of_live_items(close_calls, kinds).where(
+            _seed.c.copy_of.is_(None), _candidate.c.copy_of.is_(None)
+        )
+        if since:
+            close = close.join(events, events.c.seq == pairs.c.seq).where(events.c.at >= since)
+        found, length = None, 0
+        for query, order in (
+            (outdated.where(pairs.c.passed), [pairs.c.seq]),
+            (close, [close_calls.c.distance, close_calls.c.pair]),
+        ):
+            if not found and skip >= length:
+                rows = self._connection.execute(
+                    query.order_by(*order).offset(skip - length).limit(1)
+                )
+                found = next((Waiting(*row) for row in rows), None)
+            length += (
+                self._connection.scalar(select(func.count()).select_from(query.subquery())) or 0
+            )
+        return found, length
+
+    def _drop(self, table: Table, pair_ids: Iterable[str]) -> None:
+        for part in chunked(pair_ids):
+            self._connection.execute(table.delete().where(table.c.pair.in_(part)))
+
+
+def _of_live_items(queue: Table, kinds: Sequence[Kind]) -> Select[*tuple[Any, ...]]:
+    return (
+        select(pairs.c.seed, pairs.c.candidate)
+        .join_from(queue, pairs, pairs.c.id == queue.c.pair)
+        .join(_seed, _seed.c.id == pairs.c.seed)
+        .join(_candidate, _candidate.c.id == pairs.c.candidate)
+        .where(_seed.c.state == State.LIVE, _candidate.c.state == State.LIVE)
+        .where(_candidate.c.kind.in_(kinds or list(Kind)))
+    )

@@ -1,6 +1,8 @@
 """`verifier demo`: the main job on a fictional week of news."""
 
 import shlex
+import shutil
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -56,4 +58,16 @@ def demo(
             "Why two look-alike fires stay apart:\n",
             waterfall(verifier.explain("fire-bristol-1", "fire-leeds-1")),
         )
-    screen.print(f"Try: verifier related fire-leeds-1 --db {shlex.quote(db)}")
+    screen.print(
+        "To open it in the editors' console, run this and visit http://127.0.0.1:8000\n\n"
+        f"    {_command()} serve --db {shlex.quote(db)}",
+        soft_wrap=True,
+    )
+
+
+def _command() -> str:
+    """As it must be typed here: after `make demo`, no `verifier` is on the PATH."""
+    if shutil.which("verifier"):
+        return "verifier"
+    is_script = Path(sys.argv[0]).stem == "verifier"
+    return shlex.join([sys.argv[0]] if is_script else [sys.executable, "-m", "verifier"])

@@ -10,7 +10,7 @@ from typing import Any
 from fastapi import Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
 
-from verifier.console import monitoring, pages, sign_in
+from verifier.console import api, monitoring, pages, sign_in
 from verifier.console.failures import handle_failures
 from verifier.console.guard import Guard
 from verifier.console.rights import by_method
@@ -22,6 +22,7 @@ def create_app(services: Services) -> FastAPI:
     app = FastAPI(
         title="News relevance verifier",
         version=version("news-relevance-verifier"),
+        description=api.DESCRIPTION,
         openapi_url="/api/openapi.json",
         # The stock viewers load their scripts from elsewhere.
         docs_url=None,
@@ -38,6 +39,7 @@ def create_app(services: Services) -> FastAPI:
     app.state.registry = monitoring.registry_of(
         chain(*(collectors(services) for collectors in offered("collectors")))
     )
+    api.mount(app)
     for router in offered("router"):
         app.include_router(router, dependencies=[Depends(by_method)], include_in_schema=False)
     for router in offered("api"):

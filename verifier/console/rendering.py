@@ -41,13 +41,14 @@ class NavEntry:
 def render(request: Request, template: str, status: int = 200, /, **context: Any) -> HTMLResponse:
     """A whole page. Its template also sees `request`, `user`, and `here`, its own address."""
     user = user_of(request)
-    notice = unquote(request.cookies.get(_NOTICE, ""))
+    undo, _, notice = unquote(request.cookies.get(_NOTICE, "")).partition(":")
     path, query = quote(request.scope["path"]), request.scope["query_string"].decode("latin-1")
     shell = {
         "request": request,
         "user": user,
         "here": f"{path}?{query}" if query else path,
         "notice": notice,
+        "undo": undo,
         "navigation": [e for e in request.app.state.navigation if user and user.may(e.right)],
         "has_accounts": bool(request.app.state.services.settings.accounts),
     }
@@ -61,9 +62,14 @@ def fragment(template: str, /, **context: Any) -> Markup:
     return Markup(templates.get_template(template).render(context))
 
 
-def redirect(path: str, notice: str = "") -> RedirectResponse:
-    """Go to a page of the console, never off it, and show the notice there once."""
+def redirect(path: str, notice: str = "", undo: int | None = None) -> RedirectResponse:
+    """Go to a page of the console, never off it, and show the notice there once.
+
+    `undo` is the `seq` of a verdict or a ruling, which the notice then offers to undo.
+    """
     response = RedirectResponse(path if _LOCAL_PATH.fullmatch(path) else "/", 303)
     if notice:
-        response.set_cookie(_NOTICE, quote(notice[:300]), max_age=30, httponly=True)
+        response.set_cookie(
+            _NOTICE, quote(f"{undo or ''}:{notice[:300]}", safe=""), max_age=30, httponly=True
+        )
     return response

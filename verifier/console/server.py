@@ -41,12 +41,14 @@ class Server(uvicorn.Server):
         self.run([self._socket])
 
     def _keep_house(self) -> None:
-        """The first round also loads the models, while pages are already being served."""
+        """The first round also loads the models and indexes, while pages are being served."""
         while not self.should_exit:
             try:
                 with self._services.pipeline() as pipeline:
                     for refusal in pipeline.release_due().refusals:
                         log.warning("%s: not released: %s", refusal.origin, refusal.cause)
+                with self._services.store.reading() as session:
+                    self._services.finder.catch_up(session)
             except VerifierError as error:
                 log.error("%s", error)
             time.sleep(_EMBARGO_CHECK_SECONDS)

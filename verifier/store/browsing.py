@@ -1,5 +1,6 @@
 """Read-only questions that the console and the API ask."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlalchemy import exists, func, or_, select, tuple_
@@ -8,6 +9,7 @@ from verifier.store.items import Standing, State, standings
 from verifier.store.schema import items
 from verifier.store.table import Gateway
 
+_MOST_URL_PARTS = 5
 _MOST_URL_MATCHES = 200
 
 
@@ -16,6 +18,14 @@ class Place(NamedTuple):
 
     recency: float
     arrival: int
+
+    def __str__(self) -> str:
+        return f"{self.recency:.9f}_{self.arrival}"
+
+    @staticmethod
+    def parse(text: str) -> "Place":
+        recency, arrival = text.split("_")
+        return Place(float(recency), int(arrival))
 
 
 class Browsing(Gateway):
@@ -42,11 +52,11 @@ class Browsing(Gateway):
         query = select(func.count()).where(items.c.arrival > after, items.c.state == State.LIVE)
         return self._connection.scalar(query) or 0
 
-    def with_url_containing(self, part: str) -> list[Standing]:
+    def with_url_containing(self, parts: Sequence[str]) -> list[Standing]:
         """Live items, shortest address first."""
-        query = select(items).where(
-            items.c.url.icontains(part, autoescape=True), items.c.state == State.LIVE
-        )
+        longest = sorted(parts, key=len, reverse=True)[:_MOST_URL_PARTS]
+        contains = (items.c.url.icontains(part, autoescape=True) for part in longest)
+        query = select(items).where(*contains, items.c.state == State.LIVE)
         query = query.order_by(func.length(items.c.url), items.c.arrival).limit(_MOST_URL_MATCHES)
         return standings(self._connection.execute(query).all())
 

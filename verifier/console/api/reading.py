@@ -1,0 +1,106 @@
+"""Related boxes, stories, decisions and the log."""
+
+from contextlib import suppress
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query, Response
+
+from verifier.console import lookup
+from verifier.console.api import shapes
+from verifier.console.api.openapi import answer, described
+from verifier.console.case import case_of
+from verifier.console.fields import Cursor, Id, Seq, Text
+from verifier.console.outline import UnknownStoryError, outline_of, related_entries
+from verifier.console.rights import needs
+from verifier.console.services import Served
+from verifier.console.settings import Right
+from verifier.errors import VerifierError
+from verifier.events import ItemChange
+from verifier.item import Item, Kind
+from verifier.pipeline.queries import UnknownItemError, live_items
+from verifier.store.browsing import Browsing, Place
+
+router = APIRouter(tags=["read"], dependencies=[Depends(needs(Right.READER))])
+
+
+@router.get("/related", responses={200: described(shapes.Box, "Empty if nothing matches.")})
+def related(
+    services: Served,
+    id: Id | None = None,
+    url: Annotated[Text | None, Query(description="Instead of `id`; slower.")] = None,
+    kind: Annotated[tuple[Kind, ...], Query(description="May be repeated.")] = (),
+    limit: Annotated[int, Query(ge=1, le=100)] = 10,
+) -> Response:
+    """Fill a related box. Copies are collapsed, and pins come first."""
+    if (id is None) == (url is None):
+        raise VerifierError("Name the item by either id or url.")
+    with services.store.reading() as session:
+        item = lookup.shown(session, id) if id else lookup.at_address(session, url or "")
+        if not item:
+            raise UnknownItemError("No item that may be shown has this address.")
+        entries = related_entries(session, item, kind)[:limit]
+        items = live_items(session, (entry.id for entry in entries))
+    return answer(shapes.Box(item.id, item.story, shapes.cards(entries, items)))
+
+
+@router.get("/items")
+def item(services: Served, id: Id) -> Item:
+    """Read an item as it is stored. Evidence offsets count characters of these fields."""
+    if found := services.live_items([id]).get(id):
+        return found
+    raise UnknownItemError(f"No item that may be shown has the id {id!r}.")
+
+
+@router.get("/stories", responses={200: described(shapes.StoryPage, "Newest first.")})
+def stories(
+    services: Served,
+    before: Cursor | None = None,
+    limit: Annotated[int, Query(ge=1, le=100)] = 25,
+) -> Response:
+    """List stories by their newest article."""
+    summaries = []
+    with services.store.reading() as session:
+        start = Place.parse(before) if before else None
+        places = session.of(Browsing).newest_stories(start, limit + 1)
+        listed = list(places)[:limit]
+        for story in listed:
+            with suppress(UnknownStoryError):
+                outline = outline_of(session, story)
+                counts = len(outline.reports), len(outline.attached)
+                leads = shapes.cards([outline.lead], live_items(session, [outline.lead.id]))
+                summaries += [shapes.StorySummary(outline.story, lead, *counts) for lead in leads]
+    older = str(places[listed[-1]]) if len(places) > limit else None
+    return answer(shapes.StoryPage(summaries, older))
+
+
+@router.get("/stories/{id}", responses={200: described(shapes.Story, "The story as it is now.")})
+def story(services: Served, id: Id) -> Response:
+    """Read a story. The id of a merged story gives the story that it is now part of."""
+    with services.store.reading() as session:
+        outline = outline_of(session, id)
+        entries = [*outline.reports, *outline.attached]
+        items = live_items(session, (entry.id for entry in entries))
+    copies = {entry.id: entry.copies for entry in entries if entry.copies and entry.id in items}
+    articles, attached = (shapes.cards(part, items) for part in (outline.reports, outline.attached))
+    return answer(shapes.Story(outline.story, articles, attached, copies))
+
+
+@router.get("/decision", responses={200: described(shapes.Explanation, "The decision in force.")})
+def decision(services: Served, seed: Id, candidate: Id) -> Response:
+    """Explain any two stored items, in either order."""
+    case = case_of(services, seed, candidate)
+    return answer(shapes.Explanation(case.decision, case.sentence, case.history, case.verdicts))
+
+
+@router.get("/events", responses={200: described(shapes.EventPage, "In commit order.")})
+def events(
+    services: Served, after: Seq = 0, limit: Annotated[int, Query(ge=1, le=1000)] = 100
+) -> Response:
+    """Page through the log. Of a hidden item it gives the id at most, and only if once shown."""
+    with services.store.reading() as session:
+        entries, end = session.log.page(after, limit)
+        changed = session.items.get(e.item for e in entries if isinstance(e, ItemChange))
+        head = session.log.head()
+    secret = {key for key, standing in changed.items() if standing.arrival is None}
+    public = (e for e in entries if not (isinstance(e, ItemChange) and e.item in secret))
+    return answer(shapes.EventPage(shapes.tagged(public), end, head))

@@ -1,0 +1,134 @@
+"""What the API answers with."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from verifier.console.filters import headline, web_address
+from verifier.console.outline import Entry
+from verifier.decision import Decision
+from verifier.events import Change, Event, Verdict
+from verifier.item import Item, Kind
+
+_LONGEST_TITLE = 300
+
+
+class Card(Struct):
+    """An item as a box shows it. Without a title of its own, its caption or tags stand in.
+
+    `score` is null for an item that is here only by an editor's pin or merge.
+    """
+
+    id: str
+    kind: Kind
+    title: str
+    url: str | None
+    thumbnail: str | None
+    credit: str | None
+    source: str | None
+    published: datetime | None
+    extra: dict[str, Any] | None
+    score: float | None
+    pinned: bool
+
+
+class Box(Struct):
+    """What belongs beside the item `id`, best first."""
+
+    id: str
+    story: str | None
+    related: list[Card]
+
+
+class Story(Struct):
+    """`copies` maps an item listed here to the ids of its other copies."""
+
+    id: str
+    articles: list[Card]
+    attached: list[Card]
+    copies: dict[str, list[str]]
+
+
+class StorySummary(Struct):
+    id: str
+    lead: Card
+    articles: int
+    attached: int
+
+
+class StoryPage(Struct):
+    """Pass `next` as `before` for older stories."""
+
+    stories: list[StorySummary]
+    next: str | None
+
+
+class Explanation(Struct):
+    """`history` is newest first; if it is empty, the pair was never judged and this is fresh."""
+
+    decision: Decision
+    summary: str
+    history: list[Decision]
+    verdicts: list[Verdict]
+
+
+class DecisionEvent(Decision, frozen=True, tag="decision"):
+    """A decision, as an entry of the log."""
+
+
+class EventPage(Struct):
+    """Pass `next` as `after`. The reader has caught up when `next` reaches `head`."""
+
+    events: list[Change | DecisionEvent]
+    next: int
+    head: int
+
+
+class Done(Struct):
+    """All that an action logged. It is empty if things stood so already."""
+
+    events: list[Change | DecisionEvent]
+
+
+class Problem(Struct):
+    """`record` says where in the body it stands, such as `body:3`."""
+
+    record: str
+    cause: str
+
+
+class Receipt(Struct):
+    """`changed` are the ids that were new or revised. Their decisions are in the log by `head`."""
+
+    read: int
+    changed: list[str]
+    refused: list[Problem]
+    skipped: list[Problem]
+    head: int
+
+
+def cards(entries: Iterable[Entry], items: Mapping[str, Item]) -> list[Card]:
+    return [
+        Card(
+            id=item.id,
+            kind=item.kind,
+            title=item.title or headline(item, _LONGEST_TITLE),
+            url=web_address(item.url),
+            thumbnail=web_address(item.thumbnail),
+            credit=item.credit,
+            source=item.source,
+            published=item.published,
+            extra=item.extra,
+            score=entry.link.score if entry.link else None,
+            pinned=entry.pin is not None,
+        )
+        for entry in entries
+        if (item := items.get(entry.id))
+    ]
+
+
+def tagged(events: Iterable[Event]) -> list[Change | DecisionEvent]:
+    return [DecisionEvent(**asdict(e)) if isinstance(e, Decision) else e for e in events]

@@ -1,0 +1,137 @@
+"""A decision for an editor: one sentence, a waterfall, and the texts with their evidence marked."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+from verifier.decision import Decision, Row
+from verifier.item import Item
+from verifier.profile import fields_of
+
+_WORTH_SAYING = 0.3
+_WORTH_MARKING = 0.11
+_MAIN_STEPS = 7
+_LONGEST_UNMARKED = 1600
+_KEPT_BESIDE_A_MARK = 600
+
+
+@dataclass(frozen=True)
+class Step:
+    """`number` is the row's place in the breakdown. `left` and `width` are percentages."""
+
+    number: int
+    row: Row
+    left: float
+    width: float
+
+
+@dataclass(frozen=True)
+class Waterfall:
+    """`rest` sums up the `minor` steps. `threshold` and `end` are percentages."""
+
+    prior: Step
+    main: list[Step]
+    rest: Step
+    minor: list[Step]
+    threshold: float
+    end: float
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A run of text, the rows that cite it, and the points of the weightiest of them."""
+
+    text: str
+    rows: tuple[int, ...] = ()
+    score: float = 0.0
+
+    @property
+    def tone(self) -> str:
+        return "" if abs(self.score) < _WORTH_MARKING else "for" if self.score > 0 else "against"
+
+
+def sentence(decision: Decision) -> str:
+    """The weightiest reasons for the outcome, and the weightiest against it."""
+    if decision.gate:
+        return f"{decision.breakdown[-1].reason}."
+    if not any(row.reason for row in decision.breakdown[1:]):
+        return "It was judged on text that has since changed."
+    pros, cons = _weightiest(decision, +1), _weightiest(decision, -1)
+    if decision.passed:
+        main, other = pros[:2] or ["many small agreements add up"], cons[:1]
+    else:
+        main, other = cons[:2] or ["they share too little"], pros[:1]
+    said = "; ".join(main) + "".join(f", although {clause}" for clause in other)
+    return f"{said[0].upper()}{said[1:]}."
+
+
+def _weightiest(decision: Decision, sign: int) -> list[str]:
+    """One clause a rule. What can be pointed at in the texts says more than a statistic."""
+    rows = [r for r in decision.breakdown[1:] if r.reason and sign * r.score >= _WORTH_SAYING]
+    rows.sort(key=lambda row: -abs(row.score) * (3 if row.evidence else 1))
+    by_rule: dict[str, str] = {}
+    for row in rows:
+        by_rule.setdefault(row.rule, row.reason[0].lower() + row.reason[1:])
+    return list(by_rule.values())
+
+
+def waterfall(decision: Decision) -> Waterfall:
+    prior, *rows = (pair for pair in enumerate(decision.breakdown) if pair[1].rule != "gate")
+    rows.sort(key=lambda pair: -abs(pair[1].score))
+    count = sum(abs(row.score) >= _WORTH_MARKING for _, row in rows[:_MAIN_STEPS])
+    ordered = [prior, *sorted(rows[:count], key=lambda pair: -pair[1].score), *rows[count:]]
+    totals = list(accumulate((row.score for _, row in ordered), initial=0.0))
+    low, high = min(*totals, decision.threshold), max(*totals, decision.threshold)
+
+    def percent(value: float) -> float:
+        return round(100 * (value - low) / (high - low or 1), 2)
+
+    def step(number: int, row: Row, start: float, end: float) -> Step:
+        left, right = sorted(map(percent, (start, end)))
+        return Step(number, row, left, round(right - left, 2))
+
+    steps = [step(*pair, *ends) for pair, ends in zip(ordered, pairwise(totals), strict=True)]
+    start, end = totals[count + 1], totals[-1]
+    return Waterfall(
+        prior=steps[0],
+        main=steps[1 : count + 1],
+        rest=step(-1, Row("", "", None, end - start, ""), start, end),
+        minor=steps[count + 1 :],
+        threshold=percent(decision.threshold),
+        end=percent(end),
+    )
+
+
+def marked_fields(item: Item, side: str, rows: Sequence[Row]) -> dict[str, list[Piece]]:
+    """Each field that has text, cut wherever evidence starts or ends."""
+    return {
+        name: list(_pieces(text, _spans(side, name, text, rows), rows))
+        for name, text in fields_of(item).items()
+        if text
+    }
+
+
+def _spans(side: str, field: str, text: str, rows: Sequence[Row]) -> list[tuple[int, int, int]]:
+    return [
+        (e.start, e.end, number)
+        for number, row in enumerate(rows)
+        for e in row.evidence
+        if (e.side, e.field) == (side, field) and text[e.start : e.end] == e.text
+    ]
+
+
+def _pieces(
+    text: str, spans: Sequence[tuple[int, int, int]], rows: Sequence[Row]
+) -> Iterator[Piece]:
+    cuts = sorted({0, len(text), *(edge for start, end, _ in spans for edge in (start, end))})
+    for left, right in pairwise(cuts):
+        citing = tuple(dict.fromkeys(n for start, end, n in spans if start <= left < end))
+        run = text[left:right]
+        if citing:
+            yield Piece(run, citing, max((rows[number].score for number in citing), key=abs))
+        elif len(run) > _LONGEST_UNMARKED:
+            head = run[:_KEPT_BESIDE_A_MARK].rsplit(" ", 1)[0]
+            tail = run[-_KEPT_BESIDE_A_MARK:].split(" ", 1)[-1] if right < len(text) else ""
+            yield Piece(f"{head} […] {tail}")
+        else:
+            yield Piece(run)

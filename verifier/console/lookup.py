@@ -1,0 +1,53 @@
+"""Finds an item by what someone pasted: its id or its address."""
+
+import re
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from verifier.pipeline.queries import UnknownItemError
+from verifier.store import Session
+from verifier.store.browsing import Browsing
+from verifier.store.items import Standing
+
+_ADDRESS = re.compile(r"https?://\S+|[\w-]+(?:\.[\w-]+)+/\S*", re.IGNORECASE)
+_TRACKING = re.compile(r"utm_\w+|at_\w+|fbclid|gclid|cmp", re.IGNORECASE)
+
+
+def shown(session: Session, item_id: str) -> Standing:
+    """A hidden item answers exactly as one that never came: that it exists may be the secret."""
+    standing = session.items.get([item_id]).get(item_id)
+    if not (standing and standing.is_live):
+        raise UnknownItemError(f"No item that may be shown has the id {item_id!r}.")
+    return standing
+
+
+def is_address(text: str) -> bool:
+    return bool(_ADDRESS.fullmatch(text))
+
+
+def pasted(session: Session, text: str) -> Standing | None:
+    standing = session.items.get([text]).get(text)
+    if standing and standing.is_live:
+        return standing
+    return at_address(session, text) if is_address(text) else None
+
+
+def at_address(session: Session, url: str) -> Standing | None:
+    """Scheme, www, a last slash, a fragment and tracking parameters make no difference."""
+    if not (wanted := _essence(url)):
+        return None
+    host, path, query = wanted
+    # The stored address may escape its characters otherwise, so only a plain run is searched for.
+    runs = re.findall(r"[a-zA-Z0-9./_-]+", " ".join([host + path, *(v for _, v in query)]))
+    found = session.of(Browsing).with_url_containing(runs) if runs else []
+    matches = [standing for standing in found if _essence(standing.url or "") == wanted]
+    # A photo often carries the address of the article that it came in.
+    return min(matches, key=lambda standing: not standing.kind.is_seed, default=None)
+
+
+def _essence(url: str) -> tuple[str, str, list[tuple[str, str]]] | None:
+    try:
+        parts = urlsplit(url if "://" in url else f"//{url}")
+    except ValueError:
+        return None
+    query = sorted(pair for pair in parse_qsl(parts.query) if not _TRACKING.fullmatch(pair[0]))
+    return parts.netloc.lower().removeprefix("www."), unquote(parts.path).rstrip("/"), query

@@ -1,0 +1,95 @@
+"""The list of stories, and one story."""
+
+from contextlib import suppress
+from typing import Literal
+
+from fastapi import APIRouter, Request, Response
+
+from verifier.console.fields import Cursor, Id, Seq
+from verifier.console.filters import address, story_url
+from verifier.console.outline import Outline, UnknownStoryError, outline_of, reasons_for
+from verifier.console.rendering import NavEntry, redirect, render
+from verifier.console.services import Served
+from verifier.store.browsing import Browsing, Place
+
+_STORIES_A_PAGE = 25
+_COPIES_LISTED = 20
+
+NAVIGATION = [NavEntry("Stories", "/stories", 10)]
+router = APIRouter()
+
+
+@router.get("/")
+def home() -> Response:
+    return redirect("/stories")
+
+
+@router.get("/stories")
+def stories(
+    request: Request, services: Served, before: Cursor | None = None, several: bool = False
+) -> Response:
+    outlines: list[Outline] = []
+    with services.store.reading() as session:
+        head = session.log.head()
+        places = session.of(Browsing).newest_stories(
+            Place.parse(before) if before else None, _STORIES_A_PAGE + 1, with_lone=not several
+        )
+        listed = list(places)[:_STORIES_A_PAGE]
+        for story in listed:
+            with suppress(UnknownStoryError):
+                outlines.append(outline_of(session, story))
+    entries = (e for o in outlines for e in (o.lead, *o.glimpse))
+    items = services.live_items(entry.id for entry in entries)
+    return render(
+        request,
+        "stories.html",
+        outlines=[outline for outline in outlines if outline.lead.id in items],
+        items=items,
+        head=head,
+        several=several,
+        is_first_page=before is None,
+        older=str(places[listed[-1]]) if len(places) > len(listed) else None,
+    )
+
+
+@router.get("/stories/{story}")
+def story(
+    request: Request,
+    services: Served,
+    story: Id,
+    view: Literal["near-misses", "actions", "split"] | None = None,
+) -> Response:
+    with services.store.reading() as session:
+        head = session.log.head()
+        outline = outline_of(session, story)
+        reasons = reasons_for(session, outline.near_misses if view == "near-misses" else ())
+    entries = (*outline.reports, *outline.attached, *outline.elsewhere, *outline.near_misses)
+    ids = [key for entry in entries for key in (entry.id, *entry.copies[:_COPIES_LISTED])]
+    items = services.live_items([*ids, *(r.item for r in outline.rulings if r.item)])
+    if outline.lead.id not in items:
+        raise UnknownStoryError("This story is changing. Load the page again.")
+    sections = (section(services, outline.story) for section in request.app.state.story_sections)
+    return render(
+        request,
+        "story.html",
+        outline=outline,
+        items=items,
+        reasons=reasons,
+        view=view,
+        head=head,
+        here=address(story_url(outline.story), view=view),
+        sections=[] if view else [section for section in sections if section],
+    )
+
+
+@router.get("/arrivals")
+def arrivals(services: Served, after: Seq, story: Id | None = None) -> dict[str, int]:
+    """How many items have come since a page was made. Open pages ask every few seconds."""
+    with services.store.reading() as session:
+        if session.log.head() <= after:
+            return {"count": 0}
+        if not story:
+            return {"count": session.of(Browsing).arrivals(after)}
+        outline = outline_of(session, story)
+    entries = (*outline.reports, *outline.attached)
+    return {"count": sum((entry.standing.arrival or 0) > after for entry in entries)}

@@ -1,0 +1,140 @@
+"""Workers under every fault at once. CI runs this small, and a benchmark at full size."""
+
+import json
+import os
+import signal
+import time
+from collections import Counter
+from dataclasses import dataclass
+from functools import partial
+from statistics import fmean
+
+import msgspec
+
+from tests.stream import until
+from verifier.decision import Decision
+from verifier.events import ItemChange, StoryMerge, StoryMove
+from verifier.item import MAX_TITLE
+
+_BAD_VALUES = (
+    b'{"id": "cut off", "title": "Ferry ru',
+    b"\xff\xfe\x00 not text",
+    b'{"title": "No id"}',
+    b'{"id": "says nothing"}',
+    json.dumps({"id": "too long", "title": "x" * (MAX_TITLE + 1)}).encode(),
+)
+
+
+@dataclass
+class Findings:
+    """All but `repeats`, which the topic is allowed, should be zero."""
+
+    articles_not_stored_once: int
+    pairs_decided_twice: int
+    events_not_published: int
+    published_but_not_stored: int
+    dead_letters_missing: int
+    dead_letters_unexpected: int
+    repeats: int
+
+    @property
+    def faults(self):
+        return {name: n for name, n in vars(self).items() if n and name != "repeats"}
+
+
+def survive(stream, kafka, postgres, articles, bad_count, kills, report=lambda fault: None):
+    """Send the articles in slices, and strike while each slice is being worked on."""
+    workers = [stream.worker() for _ in range(3)]
+    for worker in workers:
+        worker.start(wait=False)
+    for worker in workers:
+        worker.start()
+
+    def relay():
+        return until(lambda: next((w for w in workers if w.metric("verifier_relay_leader")), None))
+
+    def kill(number):
+        victim = workers[number % 3] if number % 2 else relay()
+        victim.kill()
+        victim.start()
+
+    def join():
+        workers.append(stream.worker())
+        workers[-1].start()
+
+    def freeze():
+        victim = relay()
+        os.kill(victim.pid, signal.SIGSTOP)
+        time.sleep(stream.settings.session_timeout + 1)
+        stream.settle(timeout=600)
+        os.kill(victim.pid, signal.SIGCONT)
+
+    def crash_database():
+        postgres.kill()
+        time.sleep(1)
+        postgres.start()
+
+    faults = [("kill -9", partial(kill, number)) for number in range(kills)]
+    faults.insert(1, ("broker restart", kafka.restart))
+    faults.insert(2, ("SIGSTOP", freeze))
+    faults += [("database crash", crash_database), ("a worker joins", join)]
+
+    bad = [(f"bad-{n}".encode(), _BAD_VALUES[n % len(_BAD_VALUES)]) for n in range(bad_count)]
+    for number, (name, strike) in enumerate(faults):
+        start, end = (len(articles) * n // len(faults) for n in (number, number + 1))
+        stream.send("items", *articles[start:end], *bad[number :: len(faults)])
+        until(partial(_has_any, stream, articles[start:end]), timeout=600, pause=0.02)
+        report(name)
+        strike()
+    stream.settle(timeout=600)
+    for worker in workers:
+        worker.stop()
+        assert worker.exit_status == 0, worker.log.read_text()
+    return _examine(stream, articles, {key.decode() for key, _ in bad})
+
+
+def b_cubed(found, true):
+    """F1 of one grouping against another, each a story by item, over the items of `true`."""
+    found = {item: found.get(item, item) for item in true}
+    both = Counter((found[item], true[item]) for item in true)
+    precision, recall = (
+        fmean(both[found[item], true[item]] / sizes[side[item]] for item in true)
+        for side, sizes in ((found, Counter(found.values())), (true, Counter(true.values())))
+    )
+    return 2 * precision * recall / (precision + recall)
+
+
+def stories_in(store):
+    with store.reading() as session:
+        return dict(session.stories.membership())
+
+
+def _has_any(stream, articles):
+    with stream.store.reading() as session:
+        return session.items.get(article["id"] for article in articles)
+
+
+def _examine(stream, articles, bad_keys):
+    log = stream.log()
+    arrivals = Counter(event.item for event in log if isinstance(event, ItemChange))
+    pairs = Counter(event.id for event in log if isinstance(event, Decision))
+    public = [event for event in log if isinstance(event, Decision | StoryMove | StoryMerge)]
+    stored = {_identity(json.loads(msgspec.json.encode(event))) for event in public}
+    published = list(map(_identity, stream.values("decisions") + stream.values("stories")))
+    sent = {(m.partition, m.offset) for m in stream.messages("items") if m.key.decode() in bad_keys}
+    assert len(sent) == len(bad_keys) and pairs
+    letters = {(letter["partition"], letter["offset"]) for letter in stream.values("dead_letters")}
+    return Findings(
+        articles_not_stored_once=sum(arrivals[article["id"]] != 1 for article in articles),
+        pairs_decided_twice=sum(count > 1 for count in pairs.values()),
+        events_not_published=len(stored - set(published)),
+        published_but_not_stored=len(set(published) - stored),
+        dead_letters_missing=len(sent - letters),
+        dead_letters_unexpected=len(letters - sent),
+        repeats=len(published) - len(set(published)),
+    )
+
+
+def _identity(event):
+    """A decision's `story` is as of the moment when it is served."""
+    return json.dumps(event | {"story": None} if "decision" in event else event, sort_keys=True)

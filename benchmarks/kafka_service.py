@@ -58,13 +58,18 @@ def throughput(corpus: Path, articles: int = 1500, latency_seconds: int = 30):
     items, later = everything[: WARM_UP + articles], everything[WARM_UP + articles :]
     with servers() as (kafka, postgres, folder):
         rates = {}
-        for name, new_db in (("SQLite", lambda: fresh(folder)), ("PostgreSQL", postgres.new_database)):
+        for name, new_db in (
+            ("SQLite", lambda: fresh(folder)),
+            ("PostgreSQL", postgres.new_database),
+        ):
             start_up = run(items[:WARM_UP], new_db(), folder)
             rates[name] = articles / (run(items, new_db(), folder) - start_up)
             print(f"run on {name}: {rates[name]:.1f} articles/s")
         with Stream(kafka, postgres.new_database(), folder, partitions=12) as stream:
             one = drain(stream, items, workers=1)
-            print(*(f"  {one / rate:.2f} of run on {name}" for name, rate in rates.items()), sep="\n")
+            print(
+                *(f"  {one / rate:.2f} of run on {name}" for name, rate in rates.items()), sep="\n"
+            )
             delays = produce_to_decision(stream, later[: int(latency_seconds * one / 2)], one / 2)
             p50, p99 = np.percentile(delays, (50, 99))
             print(f"  at {one / 2:.1f}/s, produce to decision: p50 {p50:.2f} s, p99 {p99:.2f} s")

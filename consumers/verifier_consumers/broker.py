@@ -66,8 +66,10 @@ class Publisher:
     def close(self) -> None:
         producer, self._producer = self._producer, None
         if producer:
+            # close() raises while anything is undelivered, and leaves the sender retrying it.
+            producer._sender.force_close()
             with suppress(errors.KafkaError):
-                producer.close(timeout=0)
+                producer.close(timeout=1)
 
     def _connected(self) -> Any:
         self._producer = self._producer or KafkaProducer(
@@ -110,16 +112,18 @@ def new_admin(settings: KafkaSettings) -> Any:
 
 def create_missing_topics(settings: KafkaSettings) -> None:
     with closing(new_admin(settings)) as admin:
-        for name in sorted({*settings.inputs, *settings.outputs} - set(admin.list_topics())):
-            try:
-                with suppress(errors.TopicAlreadyExistsError):
-                    admin.create_topics({name: {"num_partitions": settings.partitions}})
-                    log.info("Created the topic %s", name)
-            except (errors.AuthorizationError, errors.PolicyViolationError) as error:
-                raise VerifierError(
-                    f"The topic {name} is missing or hidden, and cannot be created: {error}"
-                ) from None
-            admin.wait_for_topics([name])
+        missing = sorted({*settings.inputs, *settings.outputs} - set(admin.list_topics()))
+        if not missing:
+            return
+        names = ", ".join(missing)
+        try:
+            with suppress(errors.TopicAlreadyExistsError):  # Another worker was first.
+                admin.create_topics({n: {"num_partitions": settings.partitions} for n in missing})
+                log.info("Created the topics %s", names)
+        except (errors.AuthorizationError, errors.PolicyViolationError) as error:
+            cause = type(error).__name__
+            raise VerifierError(f"Cannot find or create the topics {names}: {cause}") from None
+        admin.wait_for_topics(missing)
 
 
 def partitions_of(consumer: Any, topics: Iterable[str]) -> list[Any]:

@@ -9,9 +9,10 @@ from verifier.display.terminal import printable
 from verifier_consumers.settings import KafkaSettings
 
 _FIELDS = ("origin", "cause")
+_SECONDS_BETWEEN_REPEATS = 60
 
 
-class _Formatter(logging.Formatter):
+class Formatter(logging.Formatter):
     def __init__(self, as_json: bool, secrets: Sequence[str]) -> None:
         super().__init__()
         self._as_json = as_json
@@ -34,9 +35,26 @@ class _Formatter(logging.Formatter):
         return f"{line}\n{texts['exception']}" if record.exc_info else line
 
 
+class Throttle(logging.Filter):
+    """In an outage kafka-python says the same things many times a second."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: dict[tuple[str, int], float] = {}
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if record.name.partition(".")[0] != "kafka":
+            return True
+        place = record.pathname, record.lineno
+        if is_due := record.created >= self._said.get(place, 0) + _SECONDS_BETWEEN_REPEATS:
+            self._said[place] = record.created
+        return is_due
+
+
 def configure(settings: KafkaSettings) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(_Formatter(settings.log_format == "json", settings.secrets))
+    handler.setFormatter(Formatter(settings.log_format == "json", settings.secrets))
+    handler.addFilter(Throttle())
     level = logging.getLevelNamesMapping()[settings.log_level.upper()]
     # Libraries never go below WARNING: kafka-python logs passwords and messages at DEBUG.
     logging.basicConfig(handlers=[handler], level=max(level, logging.WARNING), force=True)

@@ -1,5 +1,6 @@
-"""Measures what is waiting, from a thread of its own, so that a stuck worker still reports."""
+"""Looks on from a thread of its own, so that a worker that is held up still reports."""
 
+import logging
 from contextlib import closing, suppress
 from typing import Any
 
@@ -7,12 +8,15 @@ from kafka.errors import KafkaError
 
 from verifier.store import Store
 from verifier.store.progress import Progress
+from verifier.store.upkeep import Upkeep
 from verifier_consumers import broker
 from verifier_consumers.health import Health, StoppedError
 from verifier_consumers.metrics import Metrics
 from verifier_consumers.settings import KafkaSettings
 
 _PAUSE = 2
+
+log = logging.getLogger(__name__)
 
 
 class Monitor:
@@ -31,12 +35,18 @@ class Monitor:
         with closing(self), suppress(StoppedError):
             while not self._health.stop.is_set():
                 self._health.patiently("monitor", self._measure)
+                self._health.patiently("monitor", self._evict_frozen_writers)
                 self._health.stop.wait(_PAUSE)
 
     def close(self) -> None:
         consumer, self._consumer = self._consumer, None
         if consumer:
             consumer.close(autocommit=False)
+
+    def _evict_frozen_writers(self) -> None:
+        with self._store.reading() as session:
+            if session.of(Upkeep).evict_frozen_writers(self._settings.session_timeout):
+                log.warning("Ended the database session of a writer that froze with the lock")
 
     def _measure(self) -> None:
         with self._store.reading() as session:

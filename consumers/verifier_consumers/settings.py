@@ -9,11 +9,13 @@ from pydantic import Field, SecretStr, model_validator
 from verifier.errors import VerifierError
 from verifier.settings import Settings
 
+_ADDRESS = r"([\w.-]+|\[[0-9a-fA-F:]+\])(:\d{1,5})?"
+
 Topic = Annotated[str, Field(pattern=r"^[A-Za-z0-9._-]{1,249}$")]
 
 
 class KafkaSettings(Settings):
-    brokers: str | None = Field(default=None, pattern=r"^[^\s,/@]+(, ?[^\s,/@]+)*$")
+    brokers: str | None = Field(default=None, pattern=f"^{_ADDRESS}(, ?{_ADDRESS})*$")
     group: str = Field(default="verifier", min_length=1, max_length=200)
     workers: int = Field(default=1, ge=1, le=256)
     session_timeout: float = Field(default=20, ge=1, le=290)

@@ -1,12 +1,23 @@
-"""What an operator does to the log: thinning it, and moving it on after a restore."""
+"""Keeps the log writable: after a restore, and when a writer freezes."""
 
 import time
 
-from sqlalchemy import select
+from sqlalchemy import select, text
 
 from verifier.store.log import Log
 from verifier.store.schema import events, log_head
 from verifier.store.table import Gateway
+
+_EVICT = text("""
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE datname = current_database() AND usename = current_user
+      AND state = 'active' AND wait_event_type = 'Client'
+      AND query_start < clock_timestamp() - make_interval(secs => :seconds)
+      AND pid IN (
+        SELECT pid FROM pg_locks
+        WHERE granted AND mode = 'RowExclusiveLock'
+          AND relation IN ('log_head'::regclass, 'cursors'::regclass))
+""")
 
 
 class Upkeep(Gateway):
@@ -24,3 +35,13 @@ class Upkeep(Gateway):
     def skip_to(self, seq: int) -> None:
         """Under the write lock."""
         self._connection.execute(log_head.update().where(log_head.c.seq < seq).values(seq=seq))
+
+    def evict_frozen_writers(self, seconds: float) -> int:
+        """End the sessions that hold our locks and have been silent in mid-statement for so long.
+
+        PostgreSQL's own timeouts cover a client that stops between statements, but not one that
+        stops between the rows of a bulk insert.
+        """
+        if self._connection.dialect.name != "postgresql":
+            return 0
+        return len(self._connection.execute(_EVICT, {"seconds": float(seconds)}).all())

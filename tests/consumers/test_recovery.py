@@ -1,0 +1,67 @@
+"""Backup and restore, by the commands that docs/operations.md gives."""
+
+import sqlite3
+import subprocess
+from contextlib import closing
+
+from examples import portal
+from tests.news import ITEMS, send, verifier
+from tests.stream import Stream
+from verifier.pipeline.pipeline import Pipeline
+from verifier.store import Store
+
+ARTICLE, PHOTO, VIDEO = "fire-leeds-1", "fire-leeds-photo", "fire-leeds-video"
+
+
+def box_from_topic(stream):
+    boxes = portal.open_boxes(":memory:")
+    for decision in stream.values("decisions"):
+        portal.apply(boxes, decision)
+    return set(portal.box(boxes, ARTICLE))
+
+
+def test_a_restored_postgresql_reuses_no_seq_and_catches_up(
+    kafka, postgres, working, engine, tmp_path
+):
+    db, restored, dump = postgres.new_database(), postgres.new_database(), tmp_path / "news.dump"
+    with Stream(kafka, db, tmp_path, partitions=2) as before:
+        with working(before):
+            before.send("items", ITEMS[ARTICLE], ITEMS["fire-leeds-2"])
+            before.settle()
+            backup = [postgres.program("pg_dump"), "--format=custom", f"--file={dump}", db]
+            subprocess.run(backup, check=True)
+            before.send("items", ITEMS[PHOTO], (b"fire-leeds-2", None))
+            # This one does not come through Kafka, so nothing will bring it back.
+            send(Pipeline(before.store, engine, 1000), VIDEO)
+        assert box_from_topic(before) == {PHOTO, VIDEO}
+        published = before.values("decisions") + before.values("stories")
+
+    restore = [postgres.program("pg_restore"), "--single-transaction", f"--dbname={restored}", dump]
+    subprocess.run(restore, check=True)
+    same = before.settings.model_dump(exclude_defaults=True, exclude={"db"})
+    with Stream(kafka, restored, tmp_path, **same) as after:
+        head = after.log()[-1].seq
+        refused = after.command("consume", "--metrics-port", after.worker().port)
+        assert refused.returncode == 2 and "verifier recover" in refused.stderr
+        assert "read 2 messages; 2 lost links" in after.command("recover").stderr
+        with working(after):
+            pass
+        new = [event.seq for event in after.log() if event.seq > head]
+        assert min(new) > max(event["seq"] for event in published) and max(new) < 2**53
+        assert box_from_topic(after) == {PHOTO}
+
+
+def test_one_sqlite_backup_can_be_restored_twice(engine, tmp_path):
+    with Store(tmp_path / "news.db") as store:
+        send(Pipeline(store, engine, 1000), ARTICLE)
+        used = []
+        for name in ("first.db", "second.db"):
+            with closing(sqlite3.connect(store.name)) as connection:
+                connection.execute("VACUUM INTO ?", [str(tmp_path / name)])
+        used += send(Pipeline(store, engine, 1000), PHOTO).events
+    for name in ("first.db", "second.db"):
+        assert verifier("recover", "--db", tmp_path / name).returncode == 0
+        with Store(tmp_path / name) as store:
+            used += send(Pipeline(store, engine, 1000), PHOTO).events
+    seqs = [event.seq for event in used]
+    assert len(seqs) == 6 and seqs == sorted(set(seqs))

@@ -100,9 +100,12 @@ def memory(corpus: Path, articles: int = 20_000, index_size: int = 5000):
 @app.command()
 def start_up(store: Path):
     """Seconds until a worker is ready on a copy of a SQLite store."""
-    with tempfile.TemporaryDirectory() as folder, Kafka(folder) as kafka:
-        with Stream(kafka, shutil.copy(store, Path(folder, "copy.db")), folder) as stream:
-            time_start(stream)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Kafka(folder) as kafka,
+        Stream(kafka, shutil.copy(store, Path(folder, "copy.db")), folder) as stream,
+    ):
+        time_start(stream)
 
 
 @contextmanager

@@ -18,7 +18,8 @@ from numpy.typing import NDArray
 from verifier.item import Item
 from verifier.linguistics.generalization import Parse
 from verifier.linguistics.syntax import Phrase, Token
-from verifier.linguistics.words import Span
+from verifier.linguistics.word_sense import WordSense
+from verifier.linguistics.words import Span, term
 
 FIELD_SEPARATOR = "\n\n"
 TERM = np.dtype(
@@ -155,6 +156,7 @@ class Profile(Struct, frozen=True, dict=True, eq=False):
     quantities: tuple[Quantity, ...]
     dates: tuple[DateMention, ...]
     topics: tuple[Topic, ...]
+    senses: tuple[WordSense, ...] = ()
 
     @cached_property
     def content(self) -> str:
@@ -177,6 +179,20 @@ class Profile(Struct, frozen=True, dict=True, eq=False):
     @cached_property
     def parse(self) -> Parse:
         return Parse(self.tokens, self.phrases)
+
+    @cached_property
+    def nouns(self) -> frozenset[int]:
+        """The term keys of the nouns in the headline and the lead."""
+        return frozenset(term(token.lemma) for token in self.tokens if token.tag.startswith("NN"))
+
+    @cached_property
+    def noun_phrases(self) -> dict[tuple[str, str], Span]:
+        """Their nouns with a word that modifies them."""
+        return {
+            (token.lemma, self.tokens[token.head].lemma): (token.start, self.tokens[token.head].end)
+            for index, token in enumerate(self.tokens)
+            if token.relation in ("compound", "amod") and 0 < token.head - index <= 2
+        }
 
     @cached_property
     def _field_starts(self) -> tuple[list[str], list[int]]:

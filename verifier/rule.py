@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from typing import Literal
 
 import numpy as np
@@ -10,38 +11,77 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from verifier.linguistics.words import Span, term
-from verifier.profile import Profile
+from verifier.profile import Profile, Zone
+
+
+class Neighbourhood(Struct, frozen=True):
+    """How similar an item is, by one measure, to the recent seeds of the corpus.
+
+    `crowd` is the level of its near but presumably unrelated neighbours. Where the corpus is too
+    small to tell, `usual` stands in, for the share `1 - trust`.
+    """
+
+    similarities: NDArray[np.float32]
+    nearest: list[tuple[int, float]]
+    column: int | None
+    crowd: float
+    usual: float
+    trust: float
+
+    def rival(self, other: "Neighbourhood") -> float:
+        """The best neighbour from another story: one nearer to this item than to the other."""
+        level = self.nearest[-1][1] if self.nearest else self.usual
+        for column, similarity in self.nearest:
+            if column != other.column and other.similarities.item(column) < similarity:
+                level = similarity
+                break
+        return self.usual + self.trust * (level - self.usual)
 
 
 @dataclass(frozen=True, eq=False)
 class Side:
     """A profile in the light of the corpus. The arrays follow the rows of `profile.terms`.
 
-    `rarity` runs from 0, for a word in every item, to 1. `weights` has unit length. The crowd
-    figures are how similar this item is to its near, but presumably unrelated, neighbours.
+    `rarity` runs from 0, for a word in every item, to 1. `weights` has unit length.
     """
 
     profile: Profile
     rarity: NDArray[np.float32]
     weights: NDArray[np.float32]
-    crowd_wording: float
-    crowd_meaning: float
+    by_wording: Neighbourhood
+    by_meaning: Neighbourhood
 
     @cached_property
-    def _rows(self) -> dict[int, int]:
-        return {key: row for row, key in enumerate(self.profile.terms["key"].tolist())}
+    def rows(self) -> dict[int, int]:
+        """Each term key's row."""
+        return dict(zip(self.profile.terms["key"].tolist(), count()))
+
+    @cached_property
+    def lead_shares(self) -> NDArray[np.float64]:
+        """Each term's share of what the headline and lead say; rare words say more."""
+        return self._shares(Zone.LEAD)
+
+    @cached_property
+    def headline_shares(self) -> NDArray[np.float64]:
+        return self._shares(Zone.HEADLINE)
+
+    def _shares(self, zone: Zone) -> NDArray[np.float64]:
+        shares = np.where(
+            self.profile.terms["zone"] <= zone.value, self.rarity.astype(float) ** 2, 0
+        )
+        return np.divide(shares, shares.sum() or 1)
 
     def find(self, word: str) -> Span | None:
         """Where any form of the word stands most prominently."""
-        row = self._rows.get(term(word))
+        row = self.rows.get(term(word))
         return None if row is None else self.span_at(row)
 
     def span_at(self, row: int) -> Span:
-        _, start, length, *_ = self.profile.terms.item(row)
+        _, start, length, _, _ = self.profile.terms.item(row)
         return start, start + length
 
     def rarity_of(self, word: str) -> float:
-        row = self._rows.get(term(word))
+        row = self.rows.get(term(word))
         return 0.0 if row is None else float(self.rarity.item(row))
 
 
@@ -50,7 +90,7 @@ class Pair:
     seed: Side
     candidate: Side
 
-    @property
+    @cached_property
     def is_between_seeds(self) -> bool:
         return self.seed.profile.item.kind.is_seed == self.candidate.profile.item.kind.is_seed
 
@@ -60,6 +100,15 @@ class Pair:
         if self.is_between_seeds:
             return (self.candidate, self.seed), (self.seed, self.candidate)
         return ((self.candidate, self.seed),)
+
+    def margins(
+        self, similarity: float, by: Callable[[Side], Neighbourhood]
+    ) -> tuple[float, float]:
+        """How far a similarity lies above the crowd, and above the best rival story."""
+        ways = [(by(side), by(other)) for side, other in self.directions]
+        crowd = sum(ours.crowd for ours, _ in ways) / len(ways)
+        rival = sum(ours.rival(theirs) for ours, theirs in ways) / len(ways)
+        return similarity - crowd, similarity - rival
 
     @cached_property
     def shared_terms(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

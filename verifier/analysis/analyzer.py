@@ -19,6 +19,7 @@ from verifier.item import Item
 from verifier.knowledge.background import background_digest
 from verifier.knowledge.gazetteer import Gazetteer, gazetteer_digest
 from verifier.knowledge.known_names import KnownNames
+from verifier.knowledge.senses import Senses
 from verifier.knowledge.taxonomy import Taxonomy
 from verifier.linguistics.generalization import Parse
 from verifier.linguistics.syntax import Tree
@@ -39,12 +40,19 @@ def _load(folder: Path) -> tuple[Parser, Embedder, Gazetteer]:
 
 
 class Analyzer:
-    def __init__(self, model_folder: Path, taxonomy: Taxonomy, known: KnownNames) -> None:
+    def __init__(
+        self,
+        model_folder: Path,
+        taxonomy: Taxonomy,
+        known: KnownNames,
+        senses: Senses | None = None,
+    ) -> None:
         self._parser, self._embedder, self._gazetteer = _load(model_folder)
         self._taxonomy = taxonomy
         self._known = known
+        self._senses = senses
         knowledge = gazetteer_digest(), background_digest(), taxonomy.digest, known.digest
-        self.version = "-".join([str(_REVISION), *knowledge])
+        self.version = "-".join([str(_REVISION), *knowledge, *([senses.digest] if senses else [])])
 
     def analyze(self, items: Sequence[Item], furniture: Furniture | None = None) -> list[Profile]:
         if not items:
@@ -87,4 +95,7 @@ class Analyzer:
             quantities=find_quantities(page),
             dates=find_dates(page, item.published.date() if item.published else None),
             topics=vocabulary.topics(self._taxonomy),
+            senses=self._senses.ambiguous_words(page.text, (0, page.lead_end))
+            if self._senses
+            else (),
         )

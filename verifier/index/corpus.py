@@ -1,6 +1,7 @@
 """Turns profiles into the sides of pairs, by setting them against the items at hand."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,16 +9,29 @@ from numpy.typing import NDArray
 from verifier.index.statistics import Statistics
 from verifier.index.vectors import Vectors
 from verifier.profile import Profile
-from verifier.rule import Side
+from verifier.rule import Neighbourhood, Side
 
+_NEIGHBOURS = 14
 # The nearest neighbours may well be the same story; those after them show what chance brings.
-_CROWD = slice(2, 14)
-_SEEDS_FOR_A_CROWD = 60
-# Similarity in wording and in meaning: a crowd's usual level in general news, and its highest.
-# The ceiling keeps a story so large that it is its own crowd from counting against itself.
-_USUAL = {True: (0.11, 0.45), False: (0.05, 0.35)}
-_CEILING = (0.22, 0.72)
+_SAME_STORY = 2
+_SEEDS_TO_TRUST = 60
 _CHUNK = 512
+
+
+class _Levels(NamedTuple):
+    """Similarities in general news: a seed's usual crowd, a caption's, and a rival's lead on it.
+
+    The ceiling keeps a story so large that it is its own crowd from counting against itself.
+    """
+
+    seed: float
+    media: float
+    rival_lead: float
+    ceiling: float
+
+
+_WORDING = _Levels(seed=0.11, media=0.05, rival_lead=0.07, ceiling=0.22)
+_MEANING = _Levels(seed=0.45, media=0.35, rival_lead=0.1, ceiling=0.72)
 
 
 class Corpus:
@@ -25,31 +39,35 @@ class Corpus:
         self._statistics = statistics
         self._seeds = seeds
         self._column_of = {key: column for column, key in enumerate(text_keys)}
+        self._trust = min(max(len(seeds) - _NEIGHBOURS, 0) / (_SEEDS_TO_TRUST - _NEIGHBOURS), 1)
 
     def sides(self, profiles: Sequence[Profile]) -> list[Side]:
         chunks = (profiles[start : start + _CHUNK] for start in range(0, len(profiles), _CHUNK))
         return [side for chunk in chunks for side in self._sides(chunk)]
 
-    def _sides(self, profiles: Sequence[Profile]) -> list[Side]:
+    def _sides(self, profiles: Sequence[Profile]) -> Iterator[Side]:
         weighed = [self._statistics.weigh(profile.terms) for profile in profiles]
         vectors = Vectors.blank(len(profiles))
         for row, profile in enumerate(profiles):
             vectors.put(row, profile.terms, weighed[row][1], profile.embedding)
-        levels = np.array([_USUAL[profile.item.kind.is_seed] for profile in profiles])
-        if len(self._seeds) > _CROWD.stop:
-            observed = [self._crowd(table, profiles) for table in self._seeds.compare(vectors)]
-            levels += min(len(self._seeds) / _SEEDS_FOR_A_CROWD, 1) * (
-                np.column_stack(observed) - levels
-            )
-        crowds = np.minimum(levels, _CEILING).round(3).tolist()
-        return [Side(profile, *weighed[row], *crowds[row]) for row, profile in enumerate(profiles)]
+        wording, meaning = self._seeds.compare(vectors)
+        by_wording = self._neighbourhoods(profiles, wording, _WORDING)
+        by_meaning = self._neighbourhoods(profiles, meaning, _MEANING)
+        return map(Side, profiles, *zip(*weighed, strict=True), by_wording, by_meaning)
 
-    def _crowd(
-        self, similarities: NDArray[np.float32], profiles: Sequence[Profile]
-    ) -> NDArray[np.float32]:
-        for row, profile in enumerate(profiles):
-            if profile.text_key in self._column_of:
-                similarities[row, self._column_of[profile.text_key]] = -1
-        nearest = np.partition(similarities, -_CROWD.stop, axis=1)[:, -_CROWD.stop :]
-        level: NDArray[np.float32] = np.sort(nearest, axis=1)[:, ::-1][:, _CROWD].mean(axis=1)
-        return level
+    def _neighbourhoods(
+        self, profiles: Sequence[Profile], table: NDArray[np.float32], levels: _Levels
+    ) -> Iterator[Neighbourhood]:
+        for profile, similarities in zip(profiles, table, strict=True):
+            own = self._column_of.get(profile.text_key)
+            crowd = usual = levels.seed if profile.item.kind.is_seed else levels.media
+            nearest: list[tuple[int, float]] = []
+            if self._trust:
+                columns = np.argpartition(similarities, -_NEIGHBOURS - 1)[-_NEIGHBOURS - 1 :]
+                found = zip(columns.tolist(), similarities[columns].tolist(), strict=True)
+                others = (neighbour for neighbour in found if neighbour[0] != own)
+                nearest = sorted(others, key=lambda neighbour: -neighbour[1])[:_NEIGHBOURS]
+                observed = sum(level for _, level in nearest[_SAME_STORY:])
+                crowd += self._trust * (observed / (_NEIGHBOURS - _SAME_STORY) - usual)
+            crowd, rival = min(crowd, levels.ceiling), usual + levels.rival_lead
+            yield Neighbourhood(similarities, nearest, own, crowd, rival, self._trust)

@@ -8,6 +8,7 @@ from verifier.chain.chain import Chain
 from verifier.chain.registry import installed_rules
 from verifier.chain.weights import Weights
 from verifier.knowledge.known_names import KnownNames
+from verifier.knowledge.senses import Senses
 from verifier.knowledge.taxonomy import Taxonomy
 from verifier.rule import Rule
 from verifier.settings import Settings
@@ -50,8 +51,9 @@ class Engine:
         else:
             taxonomy = Taxonomy.load()
 
-        names = KnownNames.from_bytes(stored(Asset.NAMES) or b"[]")
-        analyzer = Analyzer(settings.models, taxonomy, names)
+        names = KnownNames.from_bytes(content) if (content := stored(Asset.NAMES)) else KnownNames()
+        senses = Senses.from_bytes(content) if (content := stored(Asset.SENSES)) else None
+        analyzer = Analyzer(settings.models, taxonomy, names, senses)
         chain = Chain(rules or installed_rules(), weights, label, analyzer.version)
         return cls(analyzer, chain, settings, versions)
 

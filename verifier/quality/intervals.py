@@ -1,0 +1,75 @@
+"""Rates and their 95% intervals, from audits that stand for different numbers of decisions."""
+
+import math
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import betaincinv, ndtri
+
+Floats = NDArray[np.float64]
+
+_TAIL = 0.025
+_Z = float(ndtri(1 - _TAIL))
+_QUANTILES = (np.arange(200) + 0.5) / 200
+
+
+class Rate(NamedTuple):
+    estimate: float
+    low: float
+    high: float
+
+
+class Share(NamedTuple):
+    """A weighted share, and the size of an unweighted sample that would be as exact (Kish)."""
+
+    value: float
+    size: float
+
+    @classmethod
+    def of(cls, flags: ArrayLike, weights: ArrayLike) -> Self | None:
+        shares = np.asarray(weights, float)
+        if not (total := shares.sum()):
+            return None
+        value = float(shares[np.asarray(flags, bool)].sum() / total)
+        return cls(value, float(total**2 / (shares @ shares)))
+
+    def rate(self) -> Rate:
+        """Agresti and Coull's interval, which keeps its coverage near 0 where Wilson's dips."""
+        size = self.size + _Z**2
+        centre = (self.value * self.size + _Z**2 / 2) / size
+        margin = _Z * math.sqrt(centre * (1 - centre) / size)
+        return Rate(self.value, max(centre - margin, 0.0), min(centre + margin, 1.0))
+
+    def opposite(self) -> "Share":
+        return Share(1 - self.value, self.size)
+
+    def at_most(self, confidence: ArrayLike) -> Floats:
+        """Clopper and Pearson's exact upper limit."""
+        hits, others = self.value * self.size, (1 - self.value) * self.size
+        if others <= 0:
+            return np.ones_like(confidence, float)
+        return np.asarray(betaincinv(hits + 1, others, confidence))
+
+    def at_least(self, confidence: ArrayLike) -> Floats:
+        return 1 - self.opposite().at_most(confidence)
+
+
+def miss_rate(wrong_passes: Share, passes: float, wrong_fails: Share, fails: float) -> Rate:
+    """The share of the related pairs that FAILED, from each outcome's audits and its size.
+
+    The limits meld the exact confidence distributions of the two shares.
+    """
+    right_passes = wrong_passes.opposite()
+
+    def missed(of_fails: ArrayLike, of_passes: ArrayLike) -> Floats:
+        lost, found = fails * np.asarray(of_fails), passes * np.asarray(of_passes)
+        return np.asarray(lost / np.maximum(lost + found, np.finfo(float).tiny))
+
+    lows = missed(wrong_fails.at_least(_QUANTILES)[:, None], right_passes.at_most(_QUANTILES))
+    highs = missed(wrong_fails.at_most(_QUANTILES)[:, None], right_passes.at_least(_QUANTILES))
+    return Rate(
+        float(missed(wrong_fails.value, right_passes.value)),
+        float(np.quantile(lows, _TAIL)),
+        float(np.quantile(highs, 1 - _TAIL)),
+    )

@@ -1,0 +1,17 @@
+"""What is measured, and against what."""
+
+from pydantic import Field
+
+from verifier.settings import Settings
+
+DAY = 86_400
+
+
+class QualitySettings(Settings):
+    window_days: float = Field(default=30, gt=0, le=3650)
+    target_fp: float = Field(default=0.1, gt=0, lt=1)
+    gauge_seconds: float = Field(default=60, ge=0, description="How long gauges are reused.")
+
+    @property
+    def window_seconds(self) -> float:
+        return self.window_days * DAY

@@ -1,0 +1,128 @@
+"""The sampling frame: one slim row for each decision that an audit could be drawn from."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Boolean, Column, ColumnElement, Double, Index, Table, Text, func, select
+
+from verifier.decision import Decision
+from verifier.item import Kind
+from verifier.store.decisions import Decisions
+from verifier.store.schema import Seq, events, metadata
+from verifier.store.table import Gateway, chunked
+
+SCORE_STEP = 0.5
+
+frame = Table(
+    "frame",
+    metadata,
+    Column("seq", Seq, primary_key=True, autoincrement=False),
+    Column("at", Double, nullable=False, index=True),
+    Column("pair", Text, nullable=False, index=True),
+    Column("weights", Text, nullable=False, comment="shipped, file, or v and a number"),
+    Column("kind", Text, nullable=False),
+    Column("passed", Boolean, nullable=False, comment="by the chain, whatever editors said"),
+    Column("score", Double, nullable=False),
+    Column("ticket", Double, nullable=False, comment="random; the lowest is audited first"),
+    Index("ix_frame_tickets", "kind", "passed", "ticket"),
+    Index("ix_frame_strata", "kind", "passed", "seq", "weights"),
+)
+
+
+class Unit(NamedTuple):
+    seq: int
+    at: float
+    pair: str
+    weights: str
+    kind: Kind
+    passed: bool
+    score: float
+    ticket: float
+
+
+class Stratum(NamedTuple):
+    """The decisions of one kind and outcome after a place in the log, by any weights or by one."""
+
+    kind: Kind
+    passed: bool
+    after: int
+    weights: str | None = None
+
+    def conditions(self) -> list[ColumnElement[bool]]:
+        return [
+            frame.c.kind == self.kind,
+            frame.c.passed == self.passed,
+            frame.c.seq > self.after,
+            *([frame.c.weights == self.weights] if self.weights else []),
+        ]
+
+
+class Tally(NamedTuple):
+    """`score` is rounded to the nearest `SCORE_STEP`."""
+
+    kind: Kind
+    passed: bool
+    is_recent: bool
+    score: float
+    decisions: int
+
+
+class Frame(Gateway):
+    def logged(self, after: int, until: int) -> list[tuple[Decision, float]]:
+        """The decisions in a stretch of the log, each with its time."""
+        query = select(events.c.seq, events.c.at).where(
+            events.c.seq > after, events.c.seq <= until, events.c.change.is_(None)
+        )
+        times = {row.seq: row.at for row in self._connection.execute(query)}
+        stored = Decisions(self._connection).stored(times)
+        return [(stored[seq], times[seq]) for seq in sorted(stored)]
+
+    def of_pairs(self, pair_ids: Iterable[str]) -> list[Unit]:
+        queries = (select(frame).where(frame.c.pair.in_(part)) for part in chunked(pair_ids))
+        return [unit(row) for query in queries for row in self._connection.execute(query)]
+
+    def replace(self, outdated: Iterable[int], units: Iterable[Unit]) -> None:
+        for part in chunked(outdated):
+            self._connection.execute(frame.delete().where(frame.c.seq.in_(part)))
+        self._insert(frame, [entry._asdict() for entry in units])
+
+    def latest(self) -> Unit | None:
+        row = self._connection.execute(select(frame).order_by(frame.c.seq.desc()).limit(1)).first()
+        return unit(row) if row else None
+
+    def place_before(self, moment: float) -> int:
+        """The place in the log after which all decisions were made at that moment or later."""
+        query = select(frame.c.seq).where(frame.c.at < moment)
+        latest = query.order_by(frame.c.at.desc(), frame.c.seq.desc()).limit(1)
+        return self._connection.scalar(latest) or 0
+
+    def size(self, stratum: Stratum, until: int | None = None) -> int:
+        bound = [] if until is None else [frame.c.seq <= until]
+        query = select(func.count()).where(*stratum.conditions(), *bound)
+        return int(self._connection.execute(query).scalar_one())
+
+    def sample(self, stratum: Stratum, limit: int) -> list[int]:
+        query = select(frame.c.seq).where(*stratum.conditions()).order_by(frame.c.ticket)
+        return list(self._connection.scalars(query.limit(limit)))
+
+    def tallies(self, after: int, recent_after: int) -> list[Tally]:
+        rows = (
+            select(
+                frame.c.kind,
+                frame.c.passed,
+                (frame.c.seq > recent_after).label("is_recent"),
+                func.round(frame.c.score / SCORE_STEP).label("steps"),
+            )
+            .where(frame.c.seq > after)
+            .subquery()
+        )
+        query = select(*rows.c, func.count().label("size")).group_by(*rows.c)
+        return [
+            Tally(Kind(row.kind), row.passed, bool(row.is_recent), row.steps * SCORE_STEP, row.size)
+            for row in self._connection.execute(query)
+        ]
+
+
+def unit(row: Sequence[object]) -> Unit:
+    found = Unit._make(row)
+    return found._replace(kind=Kind(found.kind))

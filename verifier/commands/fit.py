@@ -1,16 +1,18 @@
-"""`verifier fit` and `evaluate`: weights from, and measured on, labelled sets."""
+"""`verifier fit` and `evaluate`: weights from labelled pairs, and measured on them."""
 
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, Exit, Option, Typer
 
 from verifier.commands.options import ModelFolder, OutputFormat, Panel, TaxonomyFile, WeightsFile
-from verifier.display.terminal import Format, Refusals, note, print_rows, progress
+from verifier.commands.report import WindowDays
+from verifier.display.terminal import SOME_REFUSED, Format, Refusals, note, print_rows, progress
 from verifier.errors import VerifierError
 
 if TYPE_CHECKING:
+    from verifier.chain.weights import Weights
     from verifier.fitting.measurements import Measurements
     from verifier.pipeline.engine import Engine
 
@@ -23,31 +25,91 @@ app = Typer()
 
 @app.command(rich_help_panel=Panel.TUNE)
 def fit(
-    sets: Sets,
+    sets: Annotated[
+        list[Path] | None,
+        Argument(metavar="[SET]...", help="Folders that hold items.jsonl and pairs.tsv."),
+    ] = None,
+    db: Annotated[
+        str | None, Option(help="Learn from this store's verdicts and audits, not from sets.")
+    ] = None,
+    max_fp: Annotated[
+        float | None,
+        Option(
+            metavar="RATE",
+            min=0.001,
+            max=0.999,
+            help="Pick thresholds that keep the false-positive rate under this, 95% surely.",
+        ),
+    ] = None,
+    weights: Annotated[
+        Path | None, Option(help="With --db: start from these weights, not the shipped ones.")
+    ] = None,
     out: Annotated[
         Path | None, Option(help="Write the weights here, not to standard output.")
     ] = None,
+    days: WindowDays = None,
     taxonomy: TaxonomyFile = None,
     models: ModelFolder = None,
 ) -> None:
-    """Make a weights file from labelled pairs."""
+    """Make a weights file from labelled sets, or from what editors have said."""
+    if out and not out.parent.is_dir():
+        raise VerifierError(f"Cannot write {out}: its folder does not exist.")
+    if sets and (db or max_fp or weights or days):
+        raise VerifierError("--db, --max-fp, --weights and --days do not go with labelled sets.")
+    if sets:
+        _fit_sets(sets, out, taxonomy, models)
+    else:
+        _fit_store(db, max_fp, weights, out, days)
+
+
+def _fit_sets(
+    sets: list[Path], out: Path | None, taxonomy: Path | None, models: Path | None
+) -> None:
     from verifier.chain.registry import signals_of
     from verifier.fitting import fit as fitting
     from verifier.pipeline.engine import Engine
     from verifier.settings import Settings
 
-    if out and not out.parent.is_dir():
-        raise VerifierError(f"Cannot write {out}: its folder does not exist.")
     refusals = Refusals()
     engine = Engine.load(Settings.load(taxonomy=taxonomy, models=models))
     tables = measure_sets(sets, engine, refusals)
-    weights = fitting.fit(tables, signals_of(engine.chain.rules)).as_toml()
-    if out:
-        out.write_text(weights, "utf-8")
-    else:
-        print(weights, end="")
+    _write(fitting.fit(tables, signals_of(engine.chain.rules)), out)
     note(f"Fitted on {sum(map(len, tables))} pairs.")
     refusals.exit()
+
+
+def _fit_store(
+    db: str | None, max_fp: float | None, weights: Path | None, out: Path | None, days: float | None
+) -> None:
+    from verifier.chain.weights import SHIPPED, Weights
+    from verifier.display.quality import describe_lesson
+    from verifier.quality.learning import learn
+    from verifier.quality.settings import QualitySettings
+    from verifier.quality.thresholds import Promise
+    from verifier.store import Store
+
+    settings = QualitySettings.load(db=db, window_days=days)
+    start = Weights.load(weights or SHIPPED)
+    with Store(settings.db, create=False) as store:
+        lessons = learn(store, start, settings, max_fp)
+    for lesson in lessons:
+        note(describe_lesson(lesson, max_fp))
+    promised = [isinstance(lesson.promise, Promise) for lesson in lessons]
+    if max_fp and not any(promised):
+        raise VerifierError(f"No kind can be promised {max_fp:g} yet, so no weights were written.")
+    if not (max_fp or any(lesson.taught_by for lesson in lessons)):
+        raise VerifierError("The store has no verdicts or audits to learn from.")
+    _write(Weights(start.format, start.kinds | {k.kind: k.weights for k in lessons}), out)
+    note(f"See what they would change: verifier replay --weights {out or 'FILE'}")
+    if max_fp and not all(promised):
+        raise Exit(SOME_REFUSED)
+
+
+def _write(weights: "Weights", out: Path | None) -> None:
+    if out:
+        out.write_text(weights.as_toml(), "utf-8")
+    else:
+        print(weights.as_toml(), end="")
 
 
 @app.command(rich_help_panel=Panel.TUNE)

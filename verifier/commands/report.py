@@ -1,0 +1,80 @@
+"""`verifier report`: how often decisions are wrong, by the audits."""
+
+from typing import Annotated
+
+from typer import Option, Typer
+
+from verifier.commands.options import Db, OutputFormat, Panel
+from verifier.display.terminal import Format, note, print_json, print_rows
+
+WindowDays = Annotated[
+    float | None, Option("--days", help="How many days of audits count.", show_default="30")
+]
+
+_MOST_BLAMED = 5
+
+app = Typer()
+
+
+@app.command(rich_help_panel=Panel.TUNE)
+def report(
+    db: Db = None,
+    days: WindowDays = None,
+    all_weights: Annotated[
+        bool, Option("--all-weights", help="Include decisions by weights no longer in force.")
+    ] = False,
+    output: OutputFormat = Format.TABLE,
+) -> None:
+    """Estimate the false-positive and miss rates from audits, and name what is behind them."""
+    from dataclasses import asdict
+
+    from verifier.display.quality import rates_in_figures, rates_in_words
+    from verifier.quality import report as reporting
+    from verifier.quality.blame import Blame
+    from verifier.quality.settings import QualitySettings
+    from verifier.store import Store
+
+    settings = QualitySettings.load(db=db, window_days=days)
+    with Store(settings.db, create=False) as store:
+        found = reporting.report(store, settings)
+        parts = [(part, part.estimates(all_weights=all_weights)) for part in found.kinds]
+        with store.reading() as session:
+            blames = {
+                (part.kind, outcome): Blame.of(session, sample.audits)
+                for part, estimates in parts
+                for outcome, sample in (("PASSED", estimates.passes), ("FAILED", estimates.fails))
+            }
+    if not parts:
+        note(f"No decision was made in the last {settings.window_days:g} days.")
+        return
+    if not any(estimates.passes.audits for _, estimates in parts):
+        note("No pass has been audited, so the rates are unknown. `verifier serve` has /audit.")
+
+    def blamed(
+        table: str, kind: str | None = None, limit: int | None = None
+    ) -> list[dict[str, object]]:
+        return [
+            {"kind": of_kind, "outcome": outcome, **asdict(row)}
+            for (of_kind, outcome), blame in blames.items()
+            if kind in (None, of_kind)
+            for row in getattr(blame, table)[:limit]
+        ]
+
+    scope = "all" if all_weights else found.weights
+    figures = [{"weights": scope} | rates_in_figures(*part) for part in parts]
+    if output is Format.JSON:
+        print_json(
+            row | {table: blamed(table, str(row["kind"])) for table in ("rules", "sources")}
+            for row in figures
+        )
+    elif output is Format.TSV:
+        print_rows(list(figures[0]), figures, output)
+    else:
+        heading = f"Last {settings.window_days:g} days, {scope} weights; 95% intervals"
+        for title, rows in (
+            (heading, [rates_in_words(*part) for part in parts]),
+            ("Rules that pushed wrong decisions hardest", blamed("rules", limit=_MOST_BLAMED)),
+            ("Sources of wrong decisions", blamed("sources", limit=_MOST_BLAMED)),
+        ):
+            if rows:
+                print_rows(list(rows[0]), rows, output, title)

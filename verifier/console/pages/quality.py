@@ -1,0 +1,140 @@
+"""The ops page: the audited rates, their course, and what is behind the wrong decisions."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from fastapi import APIRouter, Request, Response
+from prometheus_client.registry import Collector
+from pydantic import BaseModel, Field
+
+from verifier.console.rendering import NavEntry, render
+from verifier.console.services import Served, Services
+from verifier.item import Kind
+from verifier.quality.blame import Blame
+from verifier.quality.gauges import QualityGauges
+from verifier.quality.intervals import Rate
+from verifier.quality.report import KindReport, Report, report
+from verifier.quality.sample import Sample
+from verifier.quality.settings import QualitySettings
+from verifier.store.versions import Asset
+
+NAVIGATION = [NavEntry("Quality", "/quality", 26)]
+
+_PERIODS = 6
+_WRONG_SHOWN = 5
+_VERSIONS_SHOWN = 8
+_SCORES_SHOWN = range(-12, 13)
+
+router = APIRouter()
+api = APIRouter(tags=["quality"])
+
+
+class Interval(BaseModel):
+    estimate: float
+    low: float
+    high: float
+
+
+class KindQuality(BaseModel):
+    kind: Kind
+    false_positives: Interval | None = Field(description="With 95% limits; null if unknown.")
+    misses: Interval | None
+    audited_passes: int
+    audited_fails: int
+    overruled_passes: int
+    overruled_fails: int
+
+
+class Quality(BaseModel):
+    weights: str = Field(description="The version in force.")
+    target: float
+    kinds: list[KindQuality]
+
+
+class _Bar(NamedTuple):
+    """The shares of the two periods' decisions that scored about this."""
+
+    score: int
+    recent: float
+    baseline: float
+
+
+def collectors(services: Services) -> Iterable[Collector]:
+    return [QualityGauges(services.store, QualitySettings.load())]
+
+
+@router.get("/quality")
+def quality_page(
+    request: Request, services: Served, kind: Kind | None = None, all_weights: bool = False
+) -> Response:
+    settings = QualitySettings.load()
+    found = report(services.store, settings)
+    rows = [(part, part.estimates(all_weights=all_weights)) for part in found.kinds]
+    chosen = next((row for row in rows if row[0].kind is kind), rows[0] if rows else None)
+    with services.store.reading() as session:
+        versions = session.versions.history(Asset.WEIGHTS)[::-1][:_VERSIONS_SHOWN]
+        samples = [chosen[1].passes, chosen[1].fails] if chosen else []
+        blames = [Blame.of(session, sample.audits) for sample in samples]
+    wrong = [blame.wrong[: 4 * _WRONG_SHOWN] for blame in blames]
+    items = services.live_items(k for part in wrong for d in part for k in (d.seed, d.candidate))
+    shown = [
+        [(items[d.seed], items[d.candidate]) for d in part if {d.seed, d.candidate} <= items.keys()]
+        for part in wrong
+    ]
+    return render(
+        request,
+        "quality.html",
+        report=found,
+        days=settings.window_days,
+        all_weights=all_weights,
+        rows=rows,
+        chosen=chosen and chosen[0],
+        course=_course(found, samples[0]) if chosen else [],
+        bars=_bars(chosen[0]) if chosen else [],
+        blames=[(blame, pairs[:_WRONG_SHOWN]) for blame, pairs in zip(blames, shown, strict=True)],
+        versions=versions,
+    )
+
+
+@api.get("/quality")
+def quality(services: Served, all_weights: bool = False) -> Quality:
+    """The audited rates over the moving window, for the weights in force or for all."""
+    found = report(services.store, QualitySettings.load())
+    kinds = [
+        KindQuality(
+            kind=part.kind,
+            false_positives=_interval(estimates.false_positives),
+            misses=_interval(estimates.misses),
+            audited_passes=len(estimates.passes.audits),
+            audited_fails=len(estimates.fails.audits),
+            overruled_passes=part.overruled_passes,
+            overruled_fails=part.overruled_fails,
+        )
+        for part in found.kinds
+        for estimates in [part.estimates(all_weights=all_weights)]
+    ]
+    return Quality(weights=found.weights, target=found.target, kinds=kinds)
+
+
+def _interval(rate: Rate | None) -> Interval | None:
+    return Interval(**rate._asdict()) if rate else None
+
+
+def _course(found: Report, passes: Sample) -> list[tuple[float, Rate | None]]:
+    """Each period's end, and the false-positive rate of the decisions made in it."""
+    edges = np.linspace(found.since, found.until, _PERIODS + 1).tolist()
+    shares = ((until, passes.wrong(since, until)) for since, until in pairwise(edges))
+    return [(until, share.rate() if share else None) for until, share in shares]
+
+
+def _bars(part: KindReport) -> list[_Bar]:
+    """The end bars take in all that lies beyond them."""
+    edges = [-np.inf, *(score - 0.25 for score in _SCORES_SHOWN[1:]), np.inf]
+    recent, baseline = (
+        np.histogram(list(period.scores), edges, weights=list(period.scores.values()))[0]
+        / max(period.decisions, 1)
+        for period in (part.recent, part.baseline)
+    )
+    return list(map(_Bar, _SCORES_SHOWN, recent.tolist(), baseline.tolist()))

@@ -18,18 +18,33 @@ app = Typer()
 def generalize(
     first: Annotated[str, Argument(metavar="TEXT")],
     second: Annotated[str, Argument(metavar="TEXT")],
+    thickets: Annotated[bool, Option(help="Also follow arcs from sentence to sentence.")] = True,
     output: OutputFormat = Format.TABLE,
     models: ModelFolder = None,
 ) -> None:
-    """Show the phrases that two texts share."""
+    """Show the phrases that two sentences or paragraphs share."""
+    from verifier.item import Item
     from verifier.linguistics import generalization
+    from verifier.linguistics.thicket import Thicket, generalize_thickets
     from verifier.pipeline.engine import Engine
+    from verifier.profile import Zone
     from verifier.settings import Settings
+    from verifier.thicket import sorts_in
 
-    if max(len(first), len(second)) > _LONGEST_GENERALIZED:
-        raise VerifierError(f"A text may have at most {_LONGEST_GENERALIZED} characters.")
+    if not all(text.strip() and len(text) <= _LONGEST_GENERALIZED for text in (first, second)):
+        raise VerifierError(f"A text must have 1 to {_LONGEST_GENERALIZED} characters.")
     analyzer = Engine.load(Settings.load(models=models)).analyzer
-    shared = generalization.generalize(analyzer.parse(first), analyzer.parse(second))
+
+    def read(text: str) -> tuple[generalization.Parse, Thicket]:
+        parse, (profile,) = analyzer.parse(text), analyzer.analyze([Item(id="text", title=text)])
+        return parse, Thicket(parse, sorts_in(profile, Zone.BODY))
+
+    left, right = read(first), read(second)
+    shared = (
+        generalize_thickets(*left, *right)
+        if thickets
+        else generalization.generalize(left[0], right[0])
+    )
     rows = [
         {"phrase": generalization.notation([g], first, second), "score": round(g.score, 2)}
         for g in shared

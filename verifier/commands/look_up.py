@@ -12,6 +12,7 @@ from verifier.commands.options import (
     TaxonomyFile,
     WeightsFile,
 )
+from verifier.display.branches import print_branches
 from verifier.display.terminal import Format, console, note, print_json, print_rows
 from verifier.errors import VerifierError
 
@@ -103,12 +104,22 @@ def related(
 
 
 @app.command(rich_help_panel=Panel.LOOK_UP)
-def stories(db: Db = None, output: OutputFormat = Format.TABLE) -> None:
-    """List each article's story."""
+def stories(
+    story: Annotated[str | None, Argument(metavar="[ID]", help="A story's id.")] = None,
+    db: Db = None,
+    output: OutputFormat = Format.TABLE,
+) -> None:
+    """List each article's story, or show what one story's reports share and how they branch."""
     from verifier.settings import Settings
     from verifier.store import Store
 
     with Store(Settings.load(db=db).db, create=False) as store, store.reading() as session:
+        if story is not None:
+            from verifier.search.branches import story_branches
+
+            top, reports = story_branches(session, story)
+            print_branches(top, {key: label(item) for key, item in reports.items()}, output)
+            return
         rows = [{"id": item, "story": story} for item, story in session.stories.membership()]
         if output is not Format.TABLE:
             print_rows(["id", "story"], rows, output)

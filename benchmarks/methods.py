@@ -1,0 +1,64 @@
+"""Table 2 of Galitsky et al. (2011) on labelled sets: fp80 by kind of candidate, for each method.
+
+python benchmarks/methods.py --fit $DATA/fit/* --check $DATA/check/*
+
+Every set is measured once. Each method's rules are then fitted alone on the first sets, and scored
+on the second; a cell is the mean over the sets of that kind.
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+
+from verifier.chain.registry import signals_of
+from verifier.commands.fit import measure_sets
+from verifier.display.terminal import Refusals
+from verifier.fitting.evaluate import figures
+from verifier.fitting.fit import fit
+from verifier.pipeline.engine import Engine
+from verifier.settings import Settings
+
+PAPERS = {"generalization", "taxonomy", "thicket"}
+
+
+def methods(every):
+    return {
+        "term frequencies": {"wording"},
+        "generalization": {"generalization"},
+        "taxonomy": {"taxonomy"},
+        "generalization and taxonomy": {"generalization", "taxonomy"},
+        "thickets": {"generalization", "thicket"},
+        "term frequencies and all three": {"wording", *PAPERS},
+        "the chain without thickets": every - {"thicket"},
+        "the chain without all three": every - PAPERS,
+        "the whole chain": every,
+    }
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--fit", nargs="+", type=Path, required=True)
+    parser.add_argument("--check", nargs="+", type=Path, required=True)
+    arguments = parser.parse_args()
+    engine = Engine.load(Settings())
+    rules = {rule.name: rule for rule in engine.chain.rules}
+    train, test = (measure_sets(s, engine, Refusals()) for s in (arguments.fit, arguments.check))
+    kinds = list(dict.fromkeys(table.kind for table in test))
+
+    def show(method, values):
+        means = [
+            np.mean([v for t, v in zip(test, values, strict=True) if t.kind is k]) for k in kinds
+        ]
+        print("|", " | ".join([method, *(f"{v:.3f}" for v in (*means, np.mean(values)))]), "|")
+
+    print("|", " | ".join(["method", *kinds, "all sets"]), "|")
+    print("|" + "---|" * (len(kinds) + 2))
+    show("passing every pair", [1 - table.relevant.mean() for table in test])
+    for method, names in methods(set(rules)).items():
+        weights = fit(train, signals_of([rules[name] for name in sorted(names)]))
+        show(method, [figures(table, weights).fp80 for table in test])
+
+
+if __name__ == "__main__":
+    main()

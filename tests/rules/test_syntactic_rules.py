@@ -80,6 +80,6 @@ def test_two_articles_score_the_same_either_way_round(engine, rule):
     ],
 )
 def test_an_answer_needs_every_node_that_the_question_has_on_its_path(engine, answer, signals):
-    analyzer = Analyzer(engine.settings.models, Taxonomy.parse(TAX), KnownNames.from_bytes(b"[]"))
+    analyzer = Analyzer(engine.settings.models, Taxonomy.parse(TAX), KnownNames())
     question = "How do I get an extension of time for a late tax return?"
     assert set(findings(taxonomy, analyzer, question, answer, "comment")) == signals

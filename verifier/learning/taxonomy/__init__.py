@@ -1,0 +1,1 @@
+"""Growing a taxonomy from search results, and editors' changes to it."""

@@ -2,6 +2,8 @@
 
 import json
 import secrets
+import signal
+from contextlib import suppress
 from typing import Annotated
 
 from typer import Argument, Option, Typer
@@ -48,7 +50,10 @@ def serve(
     with Store(settings.db) as store:
         server = Server(Services(settings, store))
         note(f"Serving {store.name} at {server.url} (Ctrl+C stops it)")
-        server.serve_until_stopped()
+        # Uvicorn finishes the requests at hand, and then raises the signal again.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with suppress(KeyboardInterrupt):
+            server.serve_until_stopped()
 
 
 @app.command(rich_help_panel=Panel.OPERATE)

@@ -3,6 +3,7 @@
 import re
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+from verifier.item import Kind
 from verifier.pipeline.queries import UnknownItemError
 from verifier.store import Session
 from verifier.store.browsing import Browsing
@@ -12,12 +13,21 @@ _ADDRESS = re.compile(r"https?://\S+|[\w-]+(?:\.[\w-]+)+/\S*", re.IGNORECASE)
 _TRACKING = re.compile(r"utm_\w+|at_\w+|fbclid|gclid|cmp", re.IGNORECASE)
 
 
-def shown(session: Session, item_id: str) -> Standing:
+def not_shown(item_id: str) -> UnknownItemError:
     """A hidden item answers exactly as one that never came: that it exists may be the secret."""
+    return UnknownItemError(f"No item that may be shown has the id {item_id!r}.")
+
+
+def shown(session: Session, item_id: str) -> Standing:
     standing = session.items.get([item_id]).get(item_id)
     if not (standing and standing.is_live):
-        raise UnknownItemError(f"No item that may be shown has the id {item_id!r}.")
+        raise not_shown(item_id)
     return standing
+
+
+def kinds_under(tab: Kind | None) -> list[Kind]:
+    """To an editor, abstracts and blog posts are articles. No tab gives no filter."""
+    return [kind for kind in Kind if kind is tab or (tab is Kind.ARTICLE and kind.is_seed)]
 
 
 def is_address(text: str) -> bool:

@@ -16,7 +16,9 @@ from verifier.store.items import Standing
 from verifier.store.rulings import Rulings
 from verifier.stories.book import StoryBook
 
-_NEAR_MISSES = 20
+_MOST_NEAR_MISSES = 20
+_FEWEST_NEAR_MISSES = 5
+_FAR_OFF = -3.0  # a score that gives odds of 1 to 20
 _GLIMPSED = 3
 
 
@@ -95,7 +97,7 @@ def outline_of(session: Session, story_id: str) -> Outline:
         reports=sorted(reports.values(), key=lambda entry: not entry.pin),
         attached=[entry for entry in held if not entry.standing.kind.is_seed],
         elsewhere=[entry for entry in held if entry.standing.kind.is_seed],
-        near_misses=[e for e in others if e.link and not (e.pin or e.link.passed)][:_NEAR_MISSES],
+        near_misses=_nearest(entry for entry in others if not entry.pin),
         rulings=rulings,
     )
 
@@ -125,7 +127,17 @@ def related_entries(session: Session, item: Standing, kinds: Collection[Kind] = 
 
 def near_misses(session: Session, item: Standing) -> list[Entry]:
     links = queries.best_by_text(queries.links_of_copies(session, item), item.id)
-    return [Entry(other, link) for link, other in links if not link.passed][:_NEAR_MISSES]
+    return _nearest(Entry(other, link) for link, other in links)
+
+
+def _nearest(best_first: Iterable[Entry]) -> list[Entry]:
+    """Those that failed narrowly, or else the best few."""
+    failed = [(entry, entry.link) for entry in best_first if entry.link and not entry.link.passed]
+    return [
+        entry
+        for rank, (entry, link) in enumerate(failed[:_MOST_NEAR_MISSES])
+        if rank < _FEWEST_NEAR_MISSES or link.score > _FAR_OFF
+    ]
 
 
 def reasons_for(session: Session, entries: Iterable[Entry]) -> dict[int, str]:

@@ -3,7 +3,6 @@
 import logging
 import socket
 import threading
-import time
 
 import uvicorn
 
@@ -11,7 +10,9 @@ from verifier.console.app import create_app
 from verifier.console.services import Services
 from verifier.errors import VerifierError
 
-_EMBARGO_CHECK_SECONDS = 2
+_ROUND_SECONDS = 2
+_RETRY_SECONDS = 15
+_SHUTDOWN_SECONDS = 20
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +24,10 @@ class Server(uvicorn.Server):
         app, host, port = create_app(services), services.settings.host, services.settings.port
         super().__init__(
             uvicorn.Config(
-                app, log_level="warning", server_header=False, timeout_graceful_shutdown=20
+                app,
+                log_level="warning",
+                server_header=False,
+                timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
             )
         )
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -37,18 +41,33 @@ class Server(uvicorn.Server):
         self.url = f"http://{f'[{host}]' if ':' in host else host}:{self._socket.getsockname()[1]}"
 
     def serve_until_stopped(self) -> None:
-        threading.Thread(target=self._keep_house, daemon=True).start()
-        self.run([self._socket])
+        stopped = threading.Event()
+        housekeeper = threading.Thread(target=self._keep_house, args=[stopped], daemon=True)
+        housekeeper.start()
+        try:
+            self.run([self._socket])
+        finally:
+            stopped.set()
+            housekeeper.join(_SHUTDOWN_SECONDS)
 
-    def _keep_house(self) -> None:
+    def _keep_house(self, stopped: threading.Event) -> None:
         """The first round also loads the models and indexes, while pages are being served."""
-        while not self.should_exit:
+        pause = 0
+        while not stopped.wait(pause):
             try:
-                with self._services.pipeline() as pipeline:
-                    for refusal in pipeline.release_due().refusals:
-                        log.warning("%s: not released: %s", refusal.origin, refusal.cause)
-                with self._services.store.reading() as session:
-                    self._services.finder.catch_up(session)
-            except VerifierError as error:
-                log.error("%s", error)
-            time.sleep(_EMBARGO_CHECK_SECONDS)
+                self._catch_up()
+                pause = _ROUND_SECONDS
+            except Exception as error:
+                log.error("%s", error, exc_info=not isinstance(error, VerifierError))
+                pause = _RETRY_SECONDS
+
+    def _catch_up(self) -> None:
+        """So that no editor's click has to wait for all that the workers wrote meanwhile."""
+        services = self._services
+        with services.pipeline() as pipeline:
+            for refusal in pipeline.release_due().refusals:
+                log.warning("%s: not released: %s", refusal.origin, refusal.cause)
+            with services.store.reading() as session:
+                pipeline.bench(session)
+        with services.store.reading() as session:
+            services.finder.catch_up(session)

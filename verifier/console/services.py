@@ -7,6 +7,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from verifier.console.lookup import not_shown
 from verifier.console.settings import ConsoleSettings
 from verifier.errors import VerifierError
 from verifier.item import Item
@@ -46,6 +47,11 @@ class Services:
             cause = result.refusals[0].cause
             raise VerifierError(f"{cause[0].upper()}{cause[1:]}.")
         return result
+
+    def live_item(self, item_id: str) -> Item:
+        if item := self.live_items([item_id]).get(item_id):
+            return item
+        raise not_shown(item_id)
 
     def live_items(self, ids: Iterable[str]) -> dict[str, Item]:
         """Those of the items that may be shown now."""

@@ -46,9 +46,7 @@ def related(
 @router.get("/items")
 def item(services: Served, id: Id) -> Item:
     """Read an item as it is stored. Evidence offsets count characters of these fields."""
-    if found := services.live_items([id]).get(id):
-        return found
-    raise UnknownItemError(f"No item that may be shown has the id {id!r}.")
+    return services.live_item(id)
 
 
 @router.get("/stories", responses={200: described(shapes.StoryPage, "Newest first.")})

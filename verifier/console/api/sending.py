@@ -18,7 +18,6 @@ from verifier.console.settings import Right
 from verifier.decision import Decision
 from verifier.errors import VerifierError
 from verifier.item import Item, Status
-from verifier.pipeline.queries import UnknownItemError
 from verifier.readers import Record, Refusal, Skip, parse_item
 from verifier.readers.formats import read_stream
 from verifier.rule import Pair
@@ -119,9 +118,7 @@ def _item(services: Services, given: str | dict[str, Any], may_read: bool) -> It
     if isinstance(given, str):
         if not may_read:
             raise HTTPException(403, "Naming a stored item needs the reader's right.")
-        if stored := services.live_items([given]).get(given):
-            return stored
-        raise UnknownItemError(f"No item that may be shown has the id {given!r}.")
+        return services.live_item(given)
     item = parse_item(given)
     is_embargoed = item.embargoed_until and item.embargoed_until > datetime.now(UTC)
     if item.status is not Status.USABLE or is_embargoed:

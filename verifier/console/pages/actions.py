@@ -18,8 +18,8 @@ Named = Annotated[Id, Form()]
 Back = Annotated[str, Form()]
 
 _VERDICTS = {
-    "PASSED": "Saved: they belong together.",
-    "FAILED": "Saved: they do not belong together.",
+    "PASSED": "Your verdict is saved: those two belong together.",
+    "FAILED": "Your verdict is saved: those two do not belong together.",
     "none": "The verdict is taken back, and the score decides again.",
 }
 

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 
 from verifier.console.case import case_of
 from verifier.console.fields import Id
+from verifier.console.lookup import kinds_under
 from verifier.console.rendering import NavEntry, render
 from verifier.console.rights import Editor
 from verifier.console.services import Served
@@ -34,10 +35,9 @@ def review(
     recent: bool = False,
     skip: Annotated[int, Query(ge=0, le=10**9)] = 0,
 ) -> Response:
-    kinds = [k for k in Kind if k is kind or (kind is Kind.ARTICLE and k.is_seed)]
     with services.store.reading() as session:
         waiting, length = session.of(ReviewQueue).waiting(
-            kinds, since=time.time() - _DAY if recent else 0, skip=skip
+            kinds_under(kind), since=time.time() - _DAY if recent else 0, skip=skip
         )
     case = case_of(services, waiting.seed, waiting.candidate) if waiting else None
     return render(

@@ -1,7 +1,7 @@
 // What every page gets: local times, and a keyboard shortcut for each element with data-key.
 
 const localTime = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
-for (const time of document.querySelectorAll("time[datetime]")) {
+for (const time of document.querySelectorAll("time[datetime*=T]")) {
   time.title = time.textContent;
   time.textContent = localTime.format(new Date(time.dateTime));
 }
@@ -19,6 +19,7 @@ document.addEventListener("keydown", (event) => {
 });
 
 document.addEventListener("click", (event) => {
+  event.target.closest(".dismiss")?.closest(".toast").remove();
   for (const menu of document.querySelectorAll("details.menu[open]")) {
     if (!menu.contains(event.target)) menu.open = false;
   }

@@ -1,0 +1,64 @@
+"""Choose a second item: to compare with, to attach, or whose story to merge."""
+
+from typing import Literal
+
+from fastapi import APIRouter, Request, Response
+
+from verifier.console import lookup
+from verifier.console.fields import Id, Text
+from verifier.console.outline import outline_of
+from verifier.console.rendering import render
+from verifier.console.services import Served, Services
+from verifier.item import Kind
+from verifier.store import Session
+from verifier.store.items import Standing
+
+_OFFERED = 30
+_OPENING = 400
+
+router = APIRouter()
+
+
+@router.get("/pick")
+def pick(
+    request: Request,
+    services: Served,
+    item: Id,
+    to: Literal["compare", "attach", "merge"] = "compare",
+    kind: Kind | None = None,
+    q: Text = "",
+) -> Response:
+    """Before anything is typed, it offers what is worded like the first item's opening."""
+    subject = services.live_item(item)
+    words = q.strip() or " ".join([subject.title, *subject.tags, subject.text])[:_OPENING]
+    with services.store.reading() as session:
+        standing = lookup.shown(session, item)
+        taken = {standing.original}
+        if to != "compare":
+            outline = outline_of(session, standing.story or "")
+            taken |= {entry.standing.original for entry in (*outline.reports, *outline.attached)}
+        found = _search(services, session, words, Kind.ARTICLE if to == "merge" else kind)
+    found = [other for other in found if other.original not in taken]
+    if to == "merge":
+        best_of_story = {other.story: other for other in reversed(found) if other.story}
+        found = [other for other in found if other in best_of_story.values()]
+    return render(
+        request,
+        "pick.html",
+        subject=subject,
+        story=standing.story,
+        to=to,
+        kind=kind,
+        q=q,
+        found=found,
+        items=services.live_items(other.id for other in found),
+    )
+
+
+def _search(services: Services, session: Session, words: str, kind: Kind | None) -> list[Standing]:
+    if standing := lookup.pasted(session, words):
+        return [standing]
+    if lookup.is_address(words):
+        return []
+    hits = services.finder.find(session, words, kinds=lookup.kinds_under(kind), limit=_OFFERED)
+    return [hit.standing for hit in hits]

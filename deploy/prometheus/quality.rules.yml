@@ -53,7 +53,7 @@ groups:
           summary: "The quality gauges are missing, so no other quality alert can fire"
           description: "Check that Prometheus scrapes the console, and that the console reaches the store."
 
-      # With 500 decisions a side, chance alone moves these two by about 0.03 and 0.05.
+      # One big story can also move these two, so they warn and do not page.
       - alert: PassRateShifted
         expr: |
           abs(

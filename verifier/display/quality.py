@@ -50,7 +50,8 @@ def rates_in_figures(part: KindReport, estimates: Estimates) -> Cells:
 
 
 def describe_lesson(lesson: "Lesson", max_fp: float | None) -> str:
-    learned = f"{lesson.kind}: learned from {lesson.taught_by} labels."
+    labels = "1 label" if lesson.taught_by == 1 else f"{lesson.taught_by:,} labels"
+    learned = f"{lesson.kind}: learned from {labels}."
     before, after, tests = lesson.before, lesson.after, f"{lesson.held_out} other audits"
     match lesson.promise:
         case Promise(threshold, _, kept):

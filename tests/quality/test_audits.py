@@ -15,6 +15,7 @@ from verifier.quality.blame import Blame
 from verifier.quality.gauges import QualityGauges
 from verifier.quality.report import report
 from verifier.store.audits import Answer
+from verifier.store.upkeep import Upkeep
 from verifier.store.versions import Asset
 
 
@@ -55,6 +56,15 @@ def test_a_thickly_audited_past_does_not_drown_a_thinly_audited_present(newsroom
     rate = newsroom.photos().in_force.false_positives
     assert rate.estimate == pytest.approx(0.75)
     assert rate.high - rate.low > 0.3
+
+
+def test_the_frame_follows_the_log_across_gaps(newsroom, monkeypatch):
+    monkeypatch.setattr(audits, "_EVENTS_A_TRANSACTION", 3)
+    newsroom.decide(4)
+    with newsroom.store.writing() as session:
+        session.of(Upkeep).skip_to(2**50)
+    newsroom.decide(4)
+    assert len(newsroom.audit()) == newsroom.photos().recent.decisions == 8
 
 
 def test_old_decisions_leave_the_window(newsroom):

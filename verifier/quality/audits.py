@@ -31,7 +31,7 @@ def update_frame(store: Store) -> None:
         with store.reading() as session:
             if (after := _position(session)) >= head:
                 return
-            until = min(after + _EVENTS_A_TRANSACTION, head)
+            until = session.of(Frame).page_end(after, _EVENTS_A_TRANSACTION) or head
             outdated, units = _enter(session, session.of(Frame).logged(after, until))
         with store.writing() as session:
             if _position(session) == after:

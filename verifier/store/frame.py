@@ -68,6 +68,12 @@ class Tally(NamedTuple):
 
 
 class Frame(Gateway):
+    def page_end(self, after: int, entries: int) -> int | None:
+        """Where so many more entries of the log end, if it has them. Its numbers have gaps."""
+        query = select(events.c.seq).where(events.c.seq > after).order_by(events.c.seq)
+        end: int | None = self._connection.scalar(query.offset(entries - 1).limit(1))
+        return end
+
     def logged(self, after: int, until: int) -> list[tuple[Decision, float]]:
         """The decisions in a stretch of the log, each with its time."""
         query = select(events.c.seq, events.c.at).where(

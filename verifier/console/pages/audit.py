@@ -17,7 +17,7 @@ from verifier.store.audits import Answer, Audits, Question
 
 NAVIGATION = [NavEntry("Audit", "/audit", 24, Right.EDITOR)]
 
-_HIGHEST_ID = 2**62
+_HIGHEST_ID = 2**53 - 1
 
 router = APIRouter()
 api = APIRouter(tags=["quality"])

@@ -15,6 +15,8 @@ from verifier.errors import VerifierError
 from verifier.pipeline.queries import UnknownItemError
 from verifier.store import StoreUnavailableError
 
+_HEADINGS = {400: "That cannot be done", 422: "Something is missing or malformed"}
+
 log = logging.getLogger(__name__)
 
 
@@ -46,6 +48,9 @@ def _failure(
     if status == 401:
         wanted = f"{path}?{request.url.query}".rstrip("?") if request.method == "GET" else None
         return redirect(address("/sign-in", back=wanted))
-    page = render(request, "error.html", status, heading=HTTPStatus(status).phrase, detail=detail)
+    heading = _HEADINGS.get(status, HTTPStatus(status).phrase)
+    came_from, own = request.headers.get("referer", ""), str(request.base_url)
+    back = came_from if came_from.startswith(own) else None
+    page = render(request, "error.html", status, heading=heading, detail=detail, back=back)
     page.headers.update(headers or {})
     return page

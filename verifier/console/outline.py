@@ -156,7 +156,9 @@ def _restraints(
 ) -> Restraints:
     on_items = session.of(Rulings).on_items(k for item in items for k in (item.id, item.original))
     book = StoryBook({item.id: item.story for item in items}.get, session.stories.ends)
-    return Restraints({r for r in (*rulings, *on_items) if r.action is not Action.PIN}, book)
+    return Restraints(
+        {r for r in (*rulings, *on_items) if r.action is not Action.PIN}, book, session.items.copies
+    )
 
 
 def _met(session: Session, members: Sequence[Standing]) -> dict[str, Entry]:

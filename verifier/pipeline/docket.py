@@ -28,7 +28,7 @@ class Docket:
         self._standings: dict[str, Standing | None] = dict(standings)
         self._links: dict[str, Link | None] = {}
         self.book = StoryBook(self._stored_story, session.stories.ends)
-        self.restraints = Restraints(session.of(Rulings).restraining(), self.book)
+        self.restraints = Restraints(session.of(Rulings).restraining(), self.book, self.copies)
 
     def restate(self, standing: Standing) -> None:
         self._standings[standing.id] = standing

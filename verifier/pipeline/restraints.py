@@ -1,7 +1,8 @@
 """What editors' exclusions, splits and merges forbid."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 
 from verifier.events import Action, Ruling
 from verifier.store.items import Standing
@@ -9,9 +10,12 @@ from verifier.stories.book import StoryBook
 
 
 class Restraints:
-    def __init__(self, rulings: Iterable[Ruling], book: StoryBook) -> None:
+    def __init__(
+        self, rulings: Iterable[Ruling], book: StoryBook, copies: Callable[[str], list[str]]
+    ) -> None:
         """`rulings` name their stories by the ids that those have in the store now."""
         self._book = book
+        self._copies = cache(copies)
         self._by_item: dict[str, list[Ruling]] = defaultdict(list)
         self._by_story: dict[str, list[Ruling]] = defaultdict(list)
         for ruling in rulings:
@@ -67,11 +71,13 @@ class Restraints:
         """An exclusion that a merge would break: of a seed in one story, from the other."""
         for story, home in ((one, other), (other, one)) if one and other else ():
             for ruling in self.on_story(story, Action.EXCLUDE):
-                if any(
-                    k and self._book.story_of(k) == home for k in (ruling.item, ruling.original)
-                ):
+                if home in map(self._book.story_of, self.covered_by(ruling)):
                     return ruling
         return None
+
+    def covered_by(self, ruling: Ruling) -> set[str]:
+        """The live items that an exclusion holds for."""
+        return {copy for key in {ruling.item, ruling.original} if key for copy in self._copies(key)}
 
     def against_merging(self, one: str | None, other: str | None) -> Ruling | None:
         return None if one == other else self._split(one, other) or self.outcast(one, other)

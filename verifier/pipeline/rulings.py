@@ -188,9 +188,7 @@ class RulingDesk:
                     items.update(member.id for member in self._docket.members(story))
                 else:
                     items.add(change.item)
-        for key in {key for ruling in rulings for key in (ruling.item, ruling.original) if key}:
-            items.update(self._docket.copies(key))
-        return items
+        return items.union(*map(self._restraints.covered_by, rulings))
 
     def write(self, session: Session, events: Sequence[Event]) -> None:
         session.of(Rulings).save([event for event in events if isinstance(event, Ruling)])

@@ -34,7 +34,7 @@ def open_decisions(session: Session, seeds: Collection[str]) -> list[Decision]:
     book = StoryBook(
         lambda key: standing[key].story if key in standing else None, session.stories.ends
     )
-    restraints = Restraints(session.of(Rulings).restraining(), book)
+    restraints = Restraints(session.of(Rulings).restraining(), book, session.items.copies)
 
     def is_open(one: Standing, other: Standing) -> bool:
         is_barred = restraints and restraints.between(one, other, has_verdict=False)

@@ -52,7 +52,7 @@ class Metrics:
         self._decisions = counter("decisions", "Decisions stored", "kind", "outcome")
         self._score = histogram("score", "Decisions' scores, in log-odds", _SCORES, "kind")
         self._points = histogram("rule_points", "A rule's points in a decision", _POINTS, "rule")
-        # A histogram with negative buckets has no sum.
+        # In OpenMetrics a histogram with negative buckets has neither sum nor count.
         self._points_sum = gauge("rule_points_net", "All of a rule's points added up", "rule")
         self._rule_seconds = counter("rule_seconds", "Time spent in a rule", "rule")
         self._lock_seconds = counter("write_lock_seconds", "Time spent holding the write lock")

@@ -116,8 +116,8 @@ def test_the_review_queue_works_from_the_keyboard_alone(visit, services, client)
         for name in ("seed", "candidate"):
             expect(page.locator(f"[name={name}]").first).to_have_value(getattr(close[shown], name))
 
-    press("j", "2 of 3", 1)
-    press("k", "1 of 3", 0)
+    press("s", "2 of 3", 1)
+    press("b", "1 of 3", 0)
     press("y", "1 of 2", 1)
     press("n", "1 of 1", 2)
     events = client.get("/api/events", params={"limit": 1000}).json()["events"]

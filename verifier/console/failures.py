@@ -15,7 +15,7 @@ from verifier.errors import VerifierError
 from verifier.pipeline.queries import UnknownItemError
 from verifier.store import StoreUnavailableError
 
-_HEADINGS = {400: "That cannot be done", 422: "Something is missing or malformed"}
+_HEADINGS = {400: "That cannot be done", 404: "Not found", 422: "Something is missing or malformed"}
 
 log = logging.getLogger(__name__)
 

@@ -127,7 +127,12 @@ def related_entries(session: Session, item: Standing, kinds: Collection[Kind] = 
 
 def near_misses(session: Session, item: Standing) -> list[Entry]:
     links = queries.best_by_text(queries.links_of_copies(session, item), item.id)
-    return _nearest(Entry(other, link) for link, other in links)
+    restraints = restraints_on(session, [item, *(other for _, other in links)])
+    return _nearest(
+        Entry(other, link)
+        for link, other in links
+        if not restraints.between(item, other, has_verdict=True)
+    )
 
 
 def _nearest(best_first: Iterable[Entry]) -> list[Entry]:

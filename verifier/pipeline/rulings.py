@@ -165,15 +165,13 @@ class RulingDesk:
         links = self._session.decisions.links_of(self._affected())
         links = [link for link in links if link.id not in docket.decisions]
         docket.standings(key for link in links for key in (link.seed, link.candidate))
-        barred = {
-            link
-            for link in links
-            if docket.restraint_on(link.seed, link.candidate, has_verdict=bool(link.verdict))
-        }
-        failed = (link.seq for link in links if not link.passed and link not in barred)
-        freed = [d for d in self._session.decisions.stored(failed).values() if d.is_kept_apart]
-        docket.decide([(k.seed, k.candidate) for k in links if k.passed and k in barred])
-        docket.decide([(decision.seed, decision.candidate) for decision in freed])
+        stored = self._session.decisions.stored(link.seq for link in links)
+        outdated = []
+        for link in links:
+            ruling = docket.restraint_on(link.seed, link.candidate, has_verdict=bool(link.verdict))
+            if link.seq in stored and stored[link.seq].is_kept_apart != bool(ruling):
+                outdated.append((link.seed, link.candidate))
+        docket.decide(outdated)
 
     def _affected(self) -> set[str]:
         items: set[str] = set()

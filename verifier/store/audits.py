@@ -53,7 +53,13 @@ class Audits(Gateway):
     def undrawn(self, stratum: Stratum) -> Question | None:
         """The holder of the lowest ticket."""
         is_drawn = exists().where(audits.c.seq == frame.c.seq)
-        query = _questions().where(*stratum.conditions(), ~is_drawn)
+        # The sum keeps SQLite on the index of tickets; with the other it sorts the whole stratum.
+        query = _questions().where(
+            frame.c.kind == stratum.kind,
+            frame.c.passed == stratum.passed,
+            frame.c.seq + 0 > stratum.after,
+            ~is_drawn,
+        )
         return self._first(query.order_by(frame.c.ticket))
 
     def unanswered(self, editor: str, abandoned_before: float, after: int) -> Question | None:

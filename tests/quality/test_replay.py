@@ -11,6 +11,7 @@ from verifier.pipeline.pipeline import Pipeline
 from verifier.pipeline.purge import purge
 from verifier.pipeline.replay import Replay, open_decisions, rescored
 from verifier.quality import preview, versions
+from verifier.store import Store
 from verifier.store.items import Shelf
 from verifier.store.tuning import Tuning
 from verifier.store.versions import Asset
@@ -121,6 +122,24 @@ def test_a_quiet_backfill_stays_unpublished(store, engine):
     Pipeline(store, engine, 100, Shelf.ARCHIVE, quiet=True).process(list(map(record, NEWS)))
     counts, published = replay(Pipeline(store, engine, 100), STRICT)
     assert counts["FAILED"] and not published
+
+
+def test_a_verdict_given_while_a_replay_plans_stands(pipeline, db, engine, monkeypatch):
+    send(pipeline, *PHOTO)
+    activate(pipeline.store, STRICT)
+    again, seeds = begin(pipeline)
+    lock = pipeline.store.writing
+
+    def let_an_editor_in_first():
+        with Store(db) as other:
+            verdict = VerdictRequest("test", *PHOTO, Outcome.PASSED, "ana", 1)
+            Pipeline(other, engine, 10).process([verdict])
+        return lock()
+
+    monkeypatch.setattr(pipeline.store, "writing", let_an_editor_in_first)
+    again.judge_again(seeds)
+    with pipeline.store.reading() as session:
+        assert session.decisions.history(pair_id(*PHOTO))[-1].passed
 
 
 def test_another_activation_stops_a_replay(pipeline):

@@ -63,12 +63,12 @@ def describe_lesson(lesson: "Lesson", max_fp: float | None) -> str:
         case Shortfall(None):
             return (
                 f"{learned} NO PROMISE: by {tests}, even the highest scores are wrong too often "
-                f"for {percent(max_fp)}. The threshold stays."
+                f"for {percent(max_fp)}. It keeps its starting threshold."
             )
         case Shortfall(audits):
             return (
                 f"{learned} NO PROMISE: it needs about {audits:,} more audits of passes. "
-                "The threshold stays."
+                "It keeps its starting threshold."
             )
     if not lesson.held_out:
         return f"{learned} There are no other audits to test on."

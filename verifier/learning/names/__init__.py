@@ -1,0 +1,1 @@
+"""New names from readers' queries, and the list of accepted ones."""

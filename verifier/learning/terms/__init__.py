@@ -1,0 +1,1 @@
+"""Term tagging: dependency arcs, a self-organizing map of terms, and concepts for its cells."""

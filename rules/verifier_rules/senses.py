@@ -1,8 +1,9 @@
-"""Ambiguous words that both leads use: a river bank is not a savings bank."""
+"""Ambiguous nouns that both leads use: a river bank is not a savings bank."""
 
 from collections.abc import Iterator
 
 from verifier.linguistics.word_sense import WordSense
+from verifier.profile import Profile
 from verifier.rule import Finding, Pair, Signal, rule
 
 _SHOWN = 3
@@ -14,18 +15,25 @@ _SHOWN = 3
 )
 def senses(pair: Pair) -> Iterator[Finding]:
     """Yields nothing until a portal has activated senses of its own."""
-    theirs = {use.word: use for use in pair.candidate.profile.senses}
-    shared = [(use, theirs[use.word]) for use in pair.seed.profile.senses if use.word in theirs]
+    theirs = {use.word: use for use in _nouns(pair.candidate.profile)}
+    shared = [(use, theirs[use.word]) for use in _nouns(pair.seed.profile) if use.word in theirs]
     shared.sort(key=lambda uses: (-pair.seed.rarity_of(uses[0].word), uses[0].word))
     same = [(a, b) for a, b in shared if a.concept == b.concept]
     other = [(a, b) for a, b in shared if a.concept in b.ruled_out and b.concept in a.ruled_out]
     if same:
-        reason = f"Both use “{same[0][0].word}” in the sense of {same[0][0].gloss}"
+        reason = f"Both use “{same[0][0].word}” in the sense of “{same[0][0].gloss}”"
         yield _finding("same_sense", reason, same, pair)
     if other:
-        ours, its = other[0]
-        reason = f"“{ours.word}” has to do with {ours.gloss} in one, and {its.gloss} in the other"
+        a, b = other[0]
+        reason = f"“{a.word}” goes with “{a.gloss}” in one, and with “{b.gloss}” in the other"
         yield _finding("other_sense", reason, other, pair)
+
+
+def _nouns(profile: Profile) -> list[WordSense]:
+    if not profile.senses:
+        return []
+    starts = {token.start for token in profile.tokens if token.tag in ("NN", "NNS")}
+    return [use for use in profile.senses if use.span[0] in starts]
 
 
 def _finding(

@@ -24,6 +24,7 @@ _BEYOND_A_SPAN = 300  # characters that hold the context of its last word
 _SURE = 0.9
 _EXCLUDED = 0.001
 _UNLIKE = 0.1
+_WIDESPREAD = 5
 
 
 class Ingredient(NamedTuple):
@@ -103,6 +104,12 @@ class Senses(Struct, frozen=True, dict=True, eq=False):
     def sense_vectors(self) -> Floats:
         return unit(self.packed_senses)
 
+    @cached_property
+    def _is_subject(self) -> NDArray[np.bool_]:
+        """For each entry. A concept that far more words have than usual is a way of talking."""
+        totals = np.bincount(self.semantic.parts, self.semantic.shares)
+        return np.asarray(totals[self.semantic.parts] < _WIDESPREAD * totals.mean())
+
     def row_of(self, word: str) -> int:
         """`NO_WORD`, which has no senses, for anything but one known word."""
         return self.space.rows.get(" ".join(spaced_words(word)), NO_WORD)
@@ -128,9 +135,12 @@ class Senses(Struct, frozen=True, dict=True, eq=False):
         chosen = reading.chosen
         likeness = self.sense_vectors[reading.entries] @ self.sense_vectors[chosen][:, :, None]
         is_excluded = (reading.odds > 0) & (reading.odds < _EXCLUDED)
-        is_ruled_out = is_excluded & (likeness[:, :, 0] < _UNLIKE)
+        is_ruled_out = (
+            is_excluded & (likeness[:, :, 0] < _UNLIKE) & self._is_subject[reading.entries]
+        )
+        is_sure = (reading.odds.max(axis=1) > _SURE) & self._is_subject[chosen]
         found: dict[str, WordSense] = {}
-        for at in np.flatnonzero(is_ruled_out.any(axis=1) & (reading.odds.max(axis=1) > _SURE)):
+        for at in np.flatnonzero(is_ruled_out.any(axis=1) & is_sure):
             word, (start, end) = self.space.words[reading.rows[at]], reading.spans[at]
             if span[0] <= start and end <= span[1] and word.isalpha() and term(word):
                 concept = int(self.semantic.parts[chosen[at]])
@@ -148,5 +158,5 @@ class Senses(Struct, frozen=True, dict=True, eq=False):
         """The summary vector: the senses of all the words, added up."""
         return unit(self.meanings(self.read(text)).sum(axis=0))
 
-    def concepts_near(self, vector: Floats, count: int) -> NDArray[np.intp]:
-        return np.argsort(-(self.concept_vectors @ vector))[:count]
+    def concepts_near(self, vector: Floats, count: int) -> list[int]:
+        return list(map(int, np.argsort(-(self.concept_vectors @ vector))[:count]))

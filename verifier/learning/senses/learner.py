@@ -1,6 +1,6 @@
 """From raw texts to word senses."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from msgspec.structs import replace
@@ -17,11 +17,12 @@ from verifier.learning.senses.statistics import (
     semantic_vectors,
     syntactic_frames,
 )
+from verifier.learning.texts import Progress
 
-Progress = Callable[[int, int | None], None]
 Recipe = tuple[NDArray[np.intp], Floats]
 
 VOCABULARY_SIZE = 20_000
+SAMPLE_WORDS = 6_000_000
 
 _FEWEST_WORDS = 40
 _WORDS_A_CONCEPT = 13
@@ -29,7 +30,7 @@ _CLUSTERED_WORDS = 8000
 _GRAMMAR_SHARE = 0.007  # of the vocabulary, from the top: too common to be about anything
 _FRAMED_WORDS = 3000
 _SYNTACTIC_EXEMPLARS = 24
-_SMALLEST_ROLE = 0.1
+_SMALLEST_ROLE = 0.2  # of a word's largest
 _EXEMPLAR_WORDS = 8
 _MOST_USES = 1000
 _USES_THAT_SHOW_THE_USUAL = 5000
@@ -90,7 +91,7 @@ def _roles(stream: Stream) -> Mixtures:
     groups = [1 + rows for rows in cluster(shapes[1 : _FRAMED_WORDS + 1], _SYNTACTIC_EXEMPLARS)]
     recipes = []
     for shares in unmix(frames[1:], np.array([frames[rows].mean(axis=0) for rows in groups])):
-        parts = np.argsort(-shares)[: np.count_nonzero(shares >= _SMALLEST_ROLE)]
+        parts = np.argsort(-shares)[: np.count_nonzero(shares > _SMALLEST_ROLE * shares.max())]
         recipes.append((parts, shares[parts] / shares[parts].sum()))
     return _mixtures([_typical(rows, shapes, stream.words) for rows in groups], recipes)
 

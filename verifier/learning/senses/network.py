@@ -1,0 +1,34 @@
+"""The concept network: concepts are linked by the words that they share."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from sklearn.preprocessing import normalize
+
+from verifier.knowledge.senses import Senses
+
+
+class Link(NamedTuple):
+    concept: int
+    strength: float
+    gloss: str
+
+
+class Network:
+    def __init__(self, senses: Senses) -> None:
+        self._senses = senses
+        mixtures = senses.semantic
+        shape = len(senses.space.words), len(mixtures.exemplars)
+        shares = sparse.csr_array((mixtures.shares, mixtures.parts, mixtures.starts), shape)
+        self._words_of = normalize(shares.T.tocsr())
+
+    def links(self, concept: int, most: int = 5) -> list[Link]:
+        """The strongest first. Strength runs up to 1, for two concepts of all the same words."""
+        strengths = (self._words_of @ self._words_of[[concept]].T).toarray()[:, 0]
+        strengths[concept] = 0
+        return [
+            Link(other, float(strengths[other]), self._senses.semantic.gloss(other))
+            for other in np.argsort(-strengths)[:most].tolist()
+            if strengths[other] > 0
+        ]

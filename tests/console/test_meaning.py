@@ -1,0 +1,62 @@
+import re
+from html import unescape
+
+import pytest
+
+from tests.learning.made_up import TITLES, concept_of, senses
+from tests.news import send
+from verifier.learning import review
+
+
+@pytest.fixture
+def searchable(services):
+    with services.pipeline() as pipeline:
+        send(pipeline, *({"id": key, "title": key, "text": text} for key, text in TITLES.items()))
+    with services.store.writing() as session:
+        review.accept_senses(session, str(review.propose_senses(session, senses(), "", "")), "")
+    return services
+
+
+def listed(page):
+    return [key for key in re.findall(r'class="headline"[^>]*>(\w+)<', page.text) if key in TITLES]
+
+
+def follow(client, page, label):
+    """The first link with that label."""
+    found = re.search(rf'href="([^"]+)"[^>]*>\s*(?:<span[^>]*>)?{label}', page.text)
+    return client.get(unescape(found[1]))
+
+
+def test_without_senses_the_page_says_what_to_run(client):
+    assert "verifier senses learn" in client.get("/search/meaning?q=bank").text
+
+
+def test_links_narrow_a_word_widen_it_and_steer_away(searchable, client):
+    page = client.get("/search/meaning?q=bank")
+    narrowed = follow(client, page, senses().semantic.gloss(concept_of("river")))
+    assert listed(narrowed) == ["heron", "otter"]
+    assert listed(follow(client, narrowed, "In any sense")) == listed(page)
+    assert listed(page)[0] not in listed(follow(client, page, "Less like this"))
+
+
+def test_the_overview_marks_related_words_of_a_live_item_only(searchable, client):
+    page = client.get("/search/overview?q=canoe&id=otter")
+    assert "<mark>trout</mark>" in page.text
+    assert 'href="#part-1"' in page.text
+    with searchable.pipeline() as pipeline:
+        send(pipeline, {"id": "otter", "status": "withheld"})
+    assert client.get(page.url).status_code == 404
+    assert "trout" not in client.get("/search/meaning?q=canoe&more=otter").text
+
+
+def test_a_group_is_saved_searched_by_and_deleted(searchable, client):
+    form = {"name": "<Wild>", "item": "otter", "back": "/search/meaning"}
+    page = follow(client, client.post("/search/groups", data=form), "&lt;Wild&gt;")
+    assert listed(page)[0] == "heron"
+    assert "is gone" in client.post("/search/groups/remove", data={"name": "<Wild>"}).text
+    assert client.post("/search/groups", data=form | {"item": "unknown"}).status_code == 404
+
+
+@pytest.mark.parametrize("query", ["sense=bank", "sense=bank=999", "meaning=2", "more=%00"])
+def test_a_search_that_cannot_be_meant_gets_a_clear_error(searchable, client, query):
+    assert client.get(f"/search/meaning?{query}").status_code in (400, 422)

@@ -1,0 +1,125 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.console.serving import ACCOUNTS, client_of, listening, services_of
+from tests.learning.made_up import concept_of, reports, senses, term_map
+from tests.news import send
+from tests.servers import require
+from verifier.knowledge.known_names import KnownName, NameKind
+from verifier.knowledge.taxonomy import Node, Status, Taxonomy
+from verifier.learning import review
+from verifier.learning.names.accepted import accepted_names
+from verifier.learning.names.harvest import Context, NewName
+from verifier.learning.taxonomy.edits import in_force, revise
+from verifier.learning.terms.tagging import Tagger
+from verifier.store.versions import Asset
+
+NAMES = [NewName(name, (Context(("<b>", "in"), ()),)) for name in ("Gotham", "dogs")]
+NODE = ("health", "night clinic")
+
+
+@pytest.fixture
+def taught(services):
+    """Something from every learner waits."""
+
+    def with_node(taxonomy):
+        return Taxonomy(taxonomy.nodes | {NODE: Node(terms=NODE[1:], status=Status.PROPOSED)})
+
+    with services.store.writing() as session:
+        review.propose_names(session, NameKind.PLACE, NAMES, 9)
+        review.propose_senses(session, senses(), "A few words", "ana")
+        review.propose_terms(session, Tagger(term_map(), Taxonomy.load()).lacking(), 9)
+        revise(session, services.settings, with_node, "ana", "")
+        number = session.versions.add(Asset.TERM_MAP, term_map().to_bytes(), "ana", "")
+        session.versions.activate(Asset.TERM_MAP, number, "ana")
+    return services
+
+
+def answer(client, learner, subject, answer="accepted", **fields):
+    return client.post(
+        f"/vocabulary/{learner}", data={"subject": subject, "answer": answer} | fields
+    )
+
+
+@pytest.mark.parametrize("path", ["/vocabulary", "/vocabulary/map", "/vocabulary/senses"])
+def test_before_any_learning_a_page_says_what_to_run(client, path):
+    assert "<code>verifier " in client.get(path).text
+
+
+def test_one_page_accepts_what_every_learner_proposes(taught, client):
+    page = client.get("/vocabulary").text
+    assert all(text in page for text in ("gotham", "A few words", "croup", NODE[1], "&lt;b&gt;"))
+    answer(client, "names", "gotham", kind="place", name="New York")
+    answer(client, "senses", "1")
+    answer(client, "terms", "croup", concept="health")
+    page = answer(client, "nodes", " > ".join(NODE)).text
+    assert not any(text in page for text in ("gotham", "A few words", "croup"))
+    with taught.store.reading() as session:
+        assert accepted_names(session).names == (KnownName("place", "New York", ("gotham",)),)
+        assert session.versions.active()[Asset.SENSES] == 1
+        nodes = in_force(session, taught.settings).in_force
+    assert "croup" in nodes["health",].terms
+    assert NODE in nodes
+
+
+def test_what_was_rejected_is_not_proposed_again(store):
+    with store.writing() as session:
+        review.propose_names(session, NameKind.PLACE, NAMES, 9)
+        review.reject(session, "names", "dogs", "ana")
+        assert review.propose_names(session, NameKind.PLACE, NAMES, 9) == NAMES[:1]
+
+
+def test_a_second_answer_is_refused(taught, client):
+    assert answer(client, "senses", "1", "rejected").status_code == 200
+    assert "no longer waits" in answer(client, "senses", "1").text
+    with taught.store.reading() as session:
+        assert Asset.SENSES not in session.versions.active()
+
+
+def test_a_failed_acceptance_leaves_the_proposal_waiting(taught, client):
+    assert answer(client, "terms", "croup", concept="no such node").status_code == 400
+    assert answer(client, "names", "gotham", kind="place", name="?").status_code == 400
+    assert all(f"Accept {word}" in client.get("/vocabulary").text for word in ("croup", "gotham"))
+
+
+def test_a_reader_may_look_but_not_answer(taught, engine):
+    client = client_of(services_of(taught.store, engine, accounts=ACCOUNTS))
+    client.headers["authorization"] = "Bearer reader-key"
+    assert "Accept gotham" not in client.get("/vocabulary").text
+    assert answer(client, "senses", "1").status_code == 403
+
+
+def test_a_cell_quotes_only_items_that_are_live_and_unchanged(taught, client):
+    def quoted():
+        return client.get("/vocabulary/map", params={"term": "deluges"}).text.count(
+            "<mark>deluge"
+        )
+
+    first, second, *_ = (item for item in reports() if item["id"].startswith("deluge"))
+    with taught.pipeline() as pipeline:
+        send(pipeline, first, second)
+        assert quoted() == 2
+        send(pipeline, {"id": first["id"], "status": "withheld"})
+        assert quoted() == 1
+        send(pipeline, second | {"text": f"Corrected: {second['text']}"})
+    assert "Corrected" not in client.get("/vocabulary/map", params={"term": "deluge"}).text
+
+
+def test_senses_can_be_browsed_before_they_are_accepted(taught, client):
+    page = client.get("/vocabulary/senses", params={"word": "bank", "version": 1}).text
+    assert "not in use" in page
+    assert senses().semantic.exemplars[concept_of("river")][-1] in page
+    linked = client.get("/vocabulary/senses", params={"concept": concept_of("river")}).text
+    assert senses().semantic.gloss(concept_of("money")) in linked
+
+
+def test_in_a_browser_a_hexagon_opens_and_a_name_is_accepted(taught):
+    with listening(taught) as url, sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=require("chromium")).new_page()
+        page.goto(f"{url}/vocabulary/map")
+        expect(page.locator(".term-map polygon")).to_have_count(len(term_map().codebook))
+        page.locator(".term-map a").nth(int(term_map().cells[term_map().rows["deluge"]])).click()
+        expect(page.locator("#cell")).to_contain_text("deluge")
+        page.get_by_role("link", name="Proposals").click()
+        page.get_by_role("button", name="Accept gotham").click()
+        expect(page.get_by_role("status")).to_contain_text("Accepted the name “gotham”")

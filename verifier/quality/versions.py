@@ -9,6 +9,7 @@ from verifier.knowledge.known_names import KnownNames
 from verifier.knowledge.senses import Senses
 from verifier.knowledge.taxonomy import SHIPPED as SHIPPED_TAXONOMY
 from verifier.knowledge.taxonomy import Taxonomy
+from verifier.knowledge.term_map import TermMap
 from verifier.settings import Settings
 from verifier.store import Session
 from verifier.store.tuning import Tuning
@@ -19,6 +20,7 @@ _PARSERS: dict[Asset, Callable[[bytes], object]] = {
     Asset.TAXONOMY: lambda content: Taxonomy.parse(content.decode()),
     Asset.NAMES: KnownNames.from_bytes,
     Asset.SENSES: Senses.from_bytes,
+    Asset.TERM_MAP: TermMap.from_bytes,
 }
 _SHIPPED = {Asset.WEIGHTS: SHIPPED_WEIGHTS, Asset.TAXONOMY: SHIPPED_TAXONOMY}
 
@@ -29,8 +31,6 @@ def name_of(number: int | None) -> str:
 
 def checked(asset: Asset, content: bytes) -> bytes:
     """Content that every worker will be able to load."""
-    if asset not in _PARSERS:
-        raise VerifierError(f"A version of the {asset} cannot be checked.")
     content = content.removeprefix(b"\xef\xbb\xbf")
     try:
         _PARSERS[asset](content)

@@ -8,7 +8,6 @@ from verifier.profile import Gate
 from verifier.store.audits import audits
 from verifier.store.cursors import Cursors
 from verifier.store.decisions import Decisions
-from verifier.store.frame import frame
 from verifier.store.progress import RELAY
 from verifier.store.review import close_calls
 from verifier.store.schema import decisions, events, pairs
@@ -56,7 +55,7 @@ class Pruning(Gateway):
     def delete(self, seqs: Collection[int], pair_ids: Collection[str]) -> None:
         """Under the write lock."""
         for part in chunked(seqs):
-            for table in (frame, decisions, events):
+            for table in (decisions, events):
                 self._connection.execute(table.delete().where(table.c.seq.in_(part)))
         for part in chunked(pair_ids):
             self._connection.execute(pairs.delete().where(pairs.c.id.in_(part)))

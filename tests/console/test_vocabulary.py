@@ -91,9 +91,7 @@ def test_a_reader_may_look_but_not_answer(taught, engine):
 
 def test_a_cell_quotes_only_items_that_are_live_and_unchanged(taught, client):
     def quoted():
-        return client.get("/vocabulary/map", params={"term": "deluges"}).text.count(
-            "<mark>deluge"
-        )
+        return client.get("/vocabulary/map", params={"term": "deluges"}).text.count("<mark>deluge")
 
     first, second, *_ = (item for item in reports() if item["id"].startswith("deluge"))
     with taught.pipeline() as pipeline:

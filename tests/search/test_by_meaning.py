@@ -1,8 +1,11 @@
+import json
+
 import pytest
 
 from tests.learning.made_up import TITLES, concept_of, senses
-from tests.news import send
+from tests.news import send, verifier
 from verifier.errors import VerifierError
+from verifier.learning import review
 from verifier.search import Finder
 from verifier.search.by_meaning import Intent, MeaningSearch, parse_senses
 from verifier.search.overview import overview
@@ -58,6 +61,15 @@ def test_what_cannot_be_meant_is_refused(search):
         Intent(meaning=float("nan"))
     with pytest.raises(VerifierError, match="bank=12"):
         parse_senses(["bank"])
+
+
+def test_the_command_searches_by_meaning_once_senses_are_active(search, store, db):
+    arguments = "search", "bank", "--sense", f"bank={concept_of('river')}", "--db", db
+    assert "senses learn" in verifier(*arguments).stderr
+    with store.writing() as session:
+        review.accept_senses(session, str(review.propose_senses(session, senses(), "", "")), "")
+    lines = verifier(*arguments, "--format", "json").stdout.splitlines()
+    assert [json.loads(line)["id"] for line in lines] == ["heron", "otter"]
 
 
 def test_the_overview_is_the_whole_text_and_brightest_where_it_is_relevant():

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import asdict, fields
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
@@ -12,29 +12,58 @@ from verifier.display.branches import print_branches
 from verifier.display.terminal import Format, Refusals, note, print_rows, progress
 from verifier.errors import VerifierError
 
+if TYPE_CHECKING:
+    from verifier.item import Kind
+    from verifier.search.by_meaning import Intent
+    from verifier.store import Session
+
+_BY_MEANING = "By meaning, with learned senses"
+
 Embeddings = Annotated[bool, Option(help="Also compare meanings, with MiniLM.")]
+
+Sense = Annotated[
+    list[str] | None,
+    Option(metavar="WORD=N", help="Narrow a word to a sense.", rich_help_panel=_BY_MEANING),
+]
+Examples = Annotated[
+    list[str] | None,
+    Option(metavar="ID", help="An item to go by; repeatable.", rich_help_panel=_BY_MEANING),
+]
+Group = Annotated[
+    str, Option(metavar="NAME", help="A saved group to go by.", rich_help_panel=_BY_MEANING)
+]
+Meaning = Annotated[
+    float | None,
+    Option(min=0, max=1, help="From 0, keywords alone, to 1.", rich_help_panel=_BY_MEANING),
+]
 
 app = Typer()
 
 
 @app.command(rich_help_panel=Panel.LOOK_UP)
 def search(
-    query: str,
+    query: Annotated[str, Argument()] = "",
     db: Db = None,
     kind: Annotated[list[str] | None, Option(help="Only items of this kind; repeatable.")] = None,
     limit: Annotated[int, Option(min=1, max=100, help="How many results to show.")] = 10,
     groups: Annotated[bool, Option("--groups", help="Group results by what they share.")] = False,
+    sense: Sense = None,
+    more_like: Examples = None,
+    less_like: Examples = None,
+    like_group: Group = "",
+    meaning: Meaning = None,
     embeddings: Embeddings = True,
     output: OutputFormat = Format.TABLE,
     taxonomy: TaxonomyFile = None,
     models: ModelFolder = None,
 ) -> None:
-    """Find stored items, and rank them by generalization and taxonomy."""
+    """Find stored items, and rank them by generalization and taxonomy, or by meaning."""
     from verifier.item import Kind
     from verifier.learning.taxonomy.edits import in_force
     from verifier.pipeline.engine import Engine
     from verifier.search import Finder
     from verifier.search.branches import branches_of
+    from verifier.search.by_meaning import EVEN, Intent, parse_senses
     from verifier.search.ranking import Ranker
     from verifier.search.results import RERANKED, Hit, rerank
     from verifier.settings import Settings
@@ -42,9 +71,16 @@ def search(
 
     if set(kind or ()) - set(Kind):
         raise VerifierError(f"A kind is one of {', '.join(Kind)}.")
+    if not (query or sense or more_like or like_group):
+        raise VerifierError("Give a query, or else --sense, --more-like or --like-group.")
     settings = Settings.load(db=db, taxonomy=taxonomy, models=models)
     with Store(settings.db, create=False) as store, store.reading() as session:
         kinds = [Kind(name) for name in kind or ()]
+        if sense or more_like or less_like or like_group or meaning is not None:
+            senses, weight = parse_senses(sense or ()), EVEN if meaning is None else meaning
+            intent = Intent(query, senses, more_like or (), less_like or (), like_group, weight)
+            _search_by_meaning(session, intent, kinds, limit, output, groups=groups)
+            return
         found = Finder().find(session, query, kinds=kinds, limit=max(limit, RERANKED))
         if not found:
             note("No stored item has any of these words.")
@@ -69,6 +105,45 @@ def search(
             print_rows(columns, (asdict(hit) | {"title": titles[hit.id]} for hit in hits), output)
         else:
             print_rows([field.name for field in fields(Hit)], map(asdict, hits), output)
+
+
+def _search_by_meaning(
+    session: "Session",
+    intent: "Intent",
+    kinds: list["Kind"],
+    limit: int,
+    output: Format,
+    *,
+    groups: bool,
+) -> None:
+    from verifier.pipeline.queries import live_standing
+    from verifier.search import Finder
+    from verifier.search.branches import branches_of
+    from verifier.search.by_meaning import MeaningSearch
+    from verifier.store.learned import learned_senses
+
+    if not (senses := learned_senses().active(session)):
+        raise VerifierError("This needs active senses: run `verifier senses learn --activate`.")
+    for example in (*intent.more_like, *intent.less_like):
+        live_standing(session, example)
+    found = MeaningSearch(session, senses, intent).find(Finder(), kinds, limit)
+    titles = {one.item.id: label(one.item) for one in found}
+    if not found:
+        note("No stored item has these words, or is close to them in meaning.")
+    elif groups:
+        print_branches(branches_of(session, [one.item for one in found]), titles, output)
+    else:
+        rows = [
+            {
+                "rank": rank,
+                "score": score,
+                "id": item.id,
+                "kind": item.kind,
+                "title": titles[item.id],
+            }
+            for rank, (item, _, score) in enumerate(found, 1)
+        ]
+        print_rows(list(rows[0]), rows, output)
 
 
 @app.command(rich_help_panel=Panel.LOOK_UP)

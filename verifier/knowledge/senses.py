@@ -105,10 +105,10 @@ class Senses(Struct, frozen=True, dict=True, eq=False):
         return unit(self.packed_senses)
 
     @cached_property
-    def _is_subject(self) -> NDArray[np.bool_]:
-        """For each entry. A concept that far more words have than usual is a way of talking."""
-        totals = np.bincount(self.semantic.parts, self.semantic.shares)
-        return np.asarray(totals[self.semantic.parts] < _WIDESPREAD * totals.mean())
+    def is_subject(self) -> NDArray[np.bool_]:
+        """For each concept. One that far more words have than usual is only a way of talking."""
+        totals = np.bincount(self.semantic.parts, self.semantic.shares, len(self.concept_vectors))
+        return np.asarray(totals < _WIDESPREAD * totals.mean())
 
     def row_of(self, word: str) -> int:
         """`NO_WORD`, which has no senses, for anything but one known word."""
@@ -136,9 +136,11 @@ class Senses(Struct, frozen=True, dict=True, eq=False):
         likeness = self.sense_vectors[reading.entries] @ self.sense_vectors[chosen][:, :, None]
         is_excluded = (reading.odds > 0) & (reading.odds < _EXCLUDED)
         is_ruled_out = (
-            is_excluded & (likeness[:, :, 0] < _UNLIKE) & self._is_subject[reading.entries]
+            is_excluded
+            & (likeness[:, :, 0] < _UNLIKE)
+            & self.is_subject[self.semantic.parts[reading.entries]]
         )
-        is_sure = (reading.odds.max(axis=1) > _SURE) & self._is_subject[chosen]
+        is_sure = (reading.odds.max(axis=1) > _SURE) & self.is_subject[self.semantic.parts[chosen]]
         found: dict[str, WordSense] = {}
         for at in np.flatnonzero(is_ruled_out.any(axis=1) & is_sure):
             word, (start, end) = self.space.words[reading.rows[at]], reading.spans[at]

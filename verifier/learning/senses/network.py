@@ -24,8 +24,11 @@ class Network:
         self._words_of = normalize(shares.T.tocsr())
 
     def links(self, concept: int, most: int = 5) -> list[Link]:
-        """The strongest first. Strength runs up to 1, for two concepts of all the same words."""
-        strengths = (self._words_of @ self._words_of[[concept]].T).toarray()[:, 0]
+        """The strongest first. Strength runs up to 1, for like concepts of the same words."""
+        shared = (self._words_of @ self._words_of[[concept]].T).toarray()[:, 0]
+        # A few rare words are shared by chance; that the two are alike shows it to be no chance.
+        likeness = (1 + self._senses.concept_vectors @ self._senses.concept_vectors[concept]) / 2
+        strengths = shared**0.25 * likeness**2 * self._senses.is_subject
         strengths[concept] = 0
         return [
             Link(other, float(strengths[other]), self._senses.semantic.gloss(other))

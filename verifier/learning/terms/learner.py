@@ -129,4 +129,4 @@ def _telling_arcs(arcs: Counter[str]) -> tuple[str, ...]:
     wanted = ("dobj<", "nsubj<", "nsubjpass<", "amod>", "compound<", "compound>")
     common = (arc for arc, count in arcs.most_common() if count >= _USES_OF_A_SHOWN_ARC)
     telling = [arc for arc in common if arc.startswith(wanted) and arc not in wanted]
-    return tuple(arc for arc in telling if " " not in arc)[:_SHOWN_ARCS]
+    return tuple(arc for arc in telling if " " not in arc and arc[-1].isalpha())[:_SHOWN_ARCS]

@@ -52,7 +52,7 @@ class Desk:
 
     def next_for_review(self):
         with self.pipeline.store.reading() as session:
-            return session.of(ReviewQueue).waiting()[0]
+            return next(iter(session.of(ReviewQueue).waiting(1)), None)
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Column, Double, Select, Table, Text, func, select
+from sqlalchemy import Column, ColumnElement, Double, Select, Table, Text, exists, select
 
 from verifier.decision import Decision, pair_id
 from verifier.events import ReviewDue
@@ -30,8 +30,6 @@ rechecks = Table(
     Column("corrected", Text, nullable=False),
     sqlite_with_rowid=False,
 )
-
-_seed, _candidate = items.alias(), items.alias()
 
 
 class Waiting(NamedTuple):
@@ -64,42 +62,33 @@ class ReviewQueue(Gateway):
         query = select(rechecks.c.corrected).where(rechecks.c.pair == pair)
         return next(map(str, self._connection.scalars(query)), None)
 
-    def waiting(
-        self, kinds: Sequence[Kind] = (), since: float = 0, skip: int = 0
-    ) -> tuple[Waiting | None, int]:
-        """The pair at a place in the queue, and the queue's length."""
+    def waiting(self, limit: int, kinds: Sequence[Kind] = (), since: float = 0) -> list[Waiting]:
+        """The front of the queue."""
         outdated = _of_live_items(rechecks, kinds).add_columns(rechecks.c.corrected)
-        close = _of_live_items(close_calls, kinds).where(
-            _seed.c.copy_of.is_(None), _candidate.c.copy_of.is_(None)
-        )
+        close = _of_live_items(close_calls, kinds, items.c.copy_of.is_(None))
         if since:
-            close = close.join(events, events.c.seq == pairs.c.seq).where(events.c.at >= since)
-        found, length = None, 0
-        for query, order in (
-            (outdated.where(pairs.c.passed), [pairs.c.seq]),
-            (close, [close_calls.c.distance, close_calls.c.pair]),
-        ):
-            if not found and skip >= length:
-                rows = self._connection.execute(
-                    query.order_by(*order).offset(skip - length).limit(1)
-                )
-                found = next((Waiting(*row) for row in rows), None)
-            length += (
-                self._connection.scalar(select(func.count()).select_from(query.subquery())) or 0
-            )
-        return found, length
+            close = close.where(exists().where(events.c.seq == pairs.c.seq, events.c.at >= since))
+        queries = (
+            outdated.where(pairs.c.passed).order_by(rechecks.c.pair),
+            close.order_by(close_calls.c.distance, close_calls.c.pair),
+        )
+        rows = (row for query in queries for row in self._connection.execute(query.limit(limit)))
+        return [Waiting(*row) for row in rows][:limit]
 
     def _drop(self, table: Table, pair_ids: Iterable[str]) -> None:
         for part in chunked(pair_ids):
             self._connection.execute(table.delete().where(table.c.pair.in_(part)))
 
 
-def _of_live_items(queue: Table, kinds: Sequence[Kind]) -> Select[*tuple[Any, ...]]:
+def _of_live_items(
+    queue: Table, kinds: Sequence[Kind], *conditions: ColumnElement[bool]
+) -> Select[*tuple[Any, ...]]:
+    """With joins instead of subqueries, SQLite would walk all items rather than the queue."""
+    is_live = exists().where(items.c.state == State.LIVE, *conditions)
+    of_kind = [items.c.kind.in_(kinds)] if kinds else []
     return (
         select(pairs.c.seed, pairs.c.candidate)
         .join_from(queue, pairs, pairs.c.id == queue.c.pair)
-        .join(_seed, _seed.c.id == pairs.c.seed)
-        .join(_candidate, _candidate.c.id == pairs.c.candidate)
-        .where(_seed.c.state == State.LIVE, _candidate.c.state == State.LIVE)
-        .where(_candidate.c.kind.in_(kinds or list(Kind)))
+        .where(is_live.where(items.c.id == pairs.c.seed))
+        .where(is_live.where(items.c.id == pairs.c.candidate, *of_kind))
     )

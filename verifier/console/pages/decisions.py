@@ -16,6 +16,7 @@ from verifier.item import Kind
 from verifier.store.review import ReviewQueue
 
 _DAY = 24 * 3600
+_COUNTED = 500
 
 NAVIGATION = [NavEntry("Review", "/review", 20, Right.EDITOR)]
 router = APIRouter()
@@ -33,13 +34,19 @@ def review(
     user: Editor,
     kind: Kind | None = None,
     recent: bool = False,
-    skip: Annotated[int, Query(ge=0, le=10**9)] = 0,
+    skip: Annotated[int, Query(ge=0, le=10**5)] = 0,
 ) -> Response:
+    since = time.time() - _DAY if recent else 0
     with services.store.reading() as session:
-        waiting, length = session.of(ReviewQueue).waiting(
-            kinds_under(kind), since=time.time() - _DAY if recent else 0, skip=skip
-        )
-    case = case_of(services, waiting.seed, waiting.candidate) if waiting else None
+        queue = session.of(ReviewQueue).waiting(_COUNTED + skip + 1, kinds_under(kind), since)
+    case = case_of(services, queue[skip].seed, queue[skip].candidate) if skip < len(queue) else None
     return render(
-        request, "review.html", case=case, length=length, kind=kind, recent=recent, skip=skip
+        request,
+        "review.html",
+        case=case,
+        length=min(len(queue), _COUNTED + skip),
+        is_longer=len(queue) > _COUNTED + skip,
+        kind=kind,
+        recent=recent,
+        skip=skip,
     )

@@ -213,7 +213,9 @@ def _decide(action: str, paths: list[str], db: str | None) -> None:
 
     settings = Settings.load(db=db)
     tree = _current(settings)
-    nodes = filter(None, (_node_at(text, tree) for text in paths))
+    nodes = [_node_at(text, tree) for text in paths]
+    if not all(nodes):
+        raise VerifierError("A path cannot be empty.")
     edits = [Edit.model_validate({"action": action, "path": path}) for path in nodes]
     with Store(settings.db, create=False) as store, store.writing() as session:
         number = save_edits(session, settings, edits, getpass.getuser())

@@ -7,7 +7,7 @@ import pytest
 
 from tests.news import record, send, verifier
 from verifier.errors import VerifierError
-from verifier.knowledge.taxonomy import Node, Status, Taxonomy
+from verifier.knowledge.taxonomy import Node, Status, Taxonomy, path_of
 from verifier.learning.taxonomy.edits import Edit, edited, in_force, revise, save_edits
 from verifier.learning.taxonomy.learner import Learner, grafted
 from verifier.learning.taxonomy.sources import CorpusSource, StoreSource, WebSource
@@ -81,6 +81,20 @@ def test_files_serve_as_a_source_without_their_withdrawn_items(engine):
     items = [{"id": f"a{n}", "text": text} for n, text in enumerate(SENTENCES)]
     source = CorpusSource(map(record, [*items, {"id": "a5", "status": "canceled"}]))
     assert grown(engine, source)[0] == [SALES]
+
+
+@pytest.mark.parametrize(
+    ("path", "phrase", "example", "holds"),
+    [
+        ("sport > cricket", "sticky wicket", "The batsman fell on a sticky wicket.", True),
+        ("sport > cricket", "sticky wicket", "The bank merger is a sticky wicket.", False),
+        ("crime > theft", "degree burglary", "He was charged with second-degree burglary.", False),
+    ],
+)
+def test_examples_must_be_on_the_subject_and_have_the_whole_phrase(
+    engine, path, phrase, example, holds
+):
+    assert learner(engine, None).bears_out(path_of(path), phrase, [example]) == holds
 
 
 def test_a_rejected_or_renamed_node_is_not_proposed_again(engine, source):

@@ -3,6 +3,7 @@
 After Galitsky et al. (2011), section 2.1.
 """
 
+import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -16,13 +17,14 @@ from verifier.knowledge.taxonomy import DEEPEST, Keys, Node, Status, Taxonomy, T
 from verifier.learning.taxonomy.sources import Snippet, Source
 from verifier.linguistics.generalization import Parse, generalize
 from verifier.linguistics.syntax import Phrase, PhraseType, Token
-from verifier.linguistics.words import terms
+from verifier.linguistics.words import term, terms
 
 _LONGEST_TERM = 3
 _MODIFIERS = ("NN", "NNS", "JJ", "NNP")
 _EXAMPLES = 3
 _CHILDREN_A_ROUND = 5
 _LEAST_KINSHIP = 0.4
+_LEAST_FIT = 0.25
 
 Nodes = dict[TaxonomyPath, Node]
 
@@ -63,14 +65,22 @@ class Learner:
             nodes |= found
             paths = list(found)
 
+    def bears_out(self, path: TaxonomyPath, phrase: str, examples: Sequence[str]) -> bool:
+        """The examples are on the subject, as those of "mental gymnastics" are not on sport."""
+        if _is_fragment(phrase, examples):
+            return False
+        subject = self._meaning(", ".join(path))
+        return bool(np.mean([self._meaning(text) @ subject for text in examples]) >= _LEAST_FIT)
+
     def _offers(
         self, path: TaxonomyPath, nodes: Nodes, known: set[Keys]
     ) -> Iterator[tuple[float, TaxonomyPath, Node]]:
         wordings = [wording for wording in nodes[path].terms if terms(wording)]
         if not wordings or len(path) == DEEPEST:
             return
-        context = [term for depth in range(1, len(path)) for term in nodes[path[:depth]].terms[:1]]
-        shared = self._generalize(self.source.search(wordings, context))
+        context = [name for depth in range(1, len(path)) for name in nodes[path[:depth]].terms[:1]]
+        snippets = self.source.search(wordings, context)
+        texts, shared = dict(snippets), self._generalize(snippets)
         subject = self._meaning(f"{', '.join(path[-2:])}: {', '.join(wordings)}")
         for keys, phrase in shared.items():
             if len(phrase.origins) < self.least_support or keys in known:
@@ -80,8 +90,9 @@ class Learner:
                 continue
             ((spelling, _),) = phrase.spellings.most_common(1)
             kinship = float(self._meaning(spelling) @ subject)
-            if kinship >= _LEAST_KINSHIP:
-                origins = tuple(phrase.origins)
+            origins = tuple(phrase.origins)
+            examples = [texts[origin] for origin in origins[:_EXAMPLES]]
+            if kinship >= _LEAST_KINSHIP and self.bears_out(path, spelling, examples):
                 node = Node(
                     terms=(spelling,),
                     status=Status.PROPOSED,
@@ -151,6 +162,15 @@ def _best_placed(offers: list[tuple[float, TaxonomyPath, Node]]) -> Nodes:
             children[path[:-1]] += 1
         seen.add(terms(node.learned))
     return placed
+
+
+def _is_fragment(phrase: str, examples: Sequence[str]) -> bool:
+    """As "degree murder" mostly follows a hyphen, and "care unit" always the same word."""
+    before = re.compile(rf"(\w+)([- ]){re.escape(phrase.split()[0])}\b", re.IGNORECASE)
+    found = list(filter(None, map(before.search, examples)))
+    words = [term(match[1]) for match in found]
+    is_always_preceded = len(words) == len(examples) and len(set(words)) == 1 and all(words)
+    return is_always_preceded or 2 * sum(match[2] == "-" for match in found) > len(examples)
 
 
 def _noun_groups(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:

@@ -17,15 +17,15 @@ from verifier.profile import Profile, Zone
 class Neighbourhood(Struct, frozen=True):
     """How similar an item is, by one measure, to the recent seeds of the corpus.
 
-    `crowd` is the level of its near but presumably unrelated neighbours. Where the corpus is too
-    small to tell, `usual` stands in, for the share `1 - trust`.
+    `nearest` are columns of `similarities`, with levels discounted for distance in time. Where
+    the corpus is too small to tell, a `usual` level stands in, for the share `1 - trust`.
     """
 
     similarities: NDArray[np.float32]
     nearest: list[tuple[int, float]]
     column: int | None
-    crowd: float
     usual: float
+    ceiling: float
     trust: float
 
     def rival(self, other: "Neighbourhood") -> float:
@@ -35,14 +35,14 @@ class Neighbourhood(Struct, frozen=True):
             if column != other.column and other.similarities.item(column) < similarity:
                 level = similarity
                 break
-        return self.usual + self.trust * (level - self.usual)
+        return self.usual + self.trust * (min(level, self.ceiling) - self.usual)
 
 
 @dataclass(frozen=True, eq=False)
 class Side:
     """A profile in the light of the corpus. The arrays follow the rows of `profile.terms`.
 
-    `rarity` runs from 0, for a word in every item, to 1. `weights` has unit length.
+    `rarity` runs from 0, for a word in every item, to 1. A product of two `weights` is a cosine.
     """
 
     profile: Profile
@@ -101,14 +101,10 @@ class Pair:
             return (self.candidate, self.seed), (self.seed, self.candidate)
         return ((self.candidate, self.seed),)
 
-    def margins(
-        self, similarity: float, by: Callable[[Side], Neighbourhood]
-    ) -> tuple[float, float]:
-        """How far a similarity lies above the crowd, and above the best rival story."""
-        ways = [(by(side), by(other)) for side, other in self.directions]
-        crowd = sum(ours.crowd for ours, _ in ways) / len(ways)
-        rival = sum(ours.rival(theirs) for ours, theirs in ways) / len(ways)
-        return similarity - crowd, similarity - rival
+    def rival(self, by: Callable[[Side], Neighbourhood]) -> float:
+        """How similar the best other story is, by one measure."""
+        levels = [by(side).rival(by(other)) for side, other in self.directions]
+        return sum(levels) / len(levels)
 
     @cached_property
     def shared_terms(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -142,12 +138,14 @@ class Signal:
 
     `kin`, as "rule.signal", lends its curve where the labelled pairs never show this signal.
     `knots` are where its curve may bend; without them, fitting spaces them by quantile.
+    `reach` is how many times the points of an ordinary signal fitting should expect of it.
     """
 
     speaks: Literal["for", "against"]
     neutral: float = 0.0
     kin: str | None = None
     knots: tuple[float, ...] = ()
+    reach: float = 1.0
 
 
 FOR, AGAINST = Signal("for"), Signal("against")

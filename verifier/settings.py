@@ -26,7 +26,7 @@ class Settings(BaseSettings):
     weights: Path | None = None
     taxonomy: Path | None = None
     index_size: int = Field(default=50_000, ge=1)
-    batch_size: int = Field(default=64, ge=1, le=1000)
+    batch_size: int = Field(default=512, ge=1, le=2000)
 
     @classmethod
     def load(cls, **flags: Any) -> Self:

@@ -9,6 +9,7 @@ from verifier_rules._matching import PROMINENCE, Match, agreement, match_names
 
 _SAME_AREA_KILOMETRES = 40
 _SETTING = 3
+_BOTH_IN_THE_LEAD = PROMINENCE[Zone.LEAD] ** 2
 
 
 @rule(
@@ -19,6 +20,7 @@ _SETTING = 3
     other_city=Signal("against", kin="places.other_region"),
     other_region=Signal("against", kin="places.other_city"),
     missing=AGAINST,
+    look_alike=Signal("against", knots=(0.1, 0.2, 0.3, 0.45, 0.6, 0.8), reach=6),
 )
 def places(pair: Pair) -> Iterator[Finding]:
     sites, _ = match_names(pair, lambda side: side.profile.sites, _find_site)
@@ -29,7 +31,10 @@ def places(pair: Pair) -> Iterator[Finding]:
         yield Finding("same_city", None, "They do not both name a place")
         return
     yield from _shared(pair, ours, theirs)
-    yield from _different(ours, theirs)
+    for finding in _different(ours, theirs):
+        yield finding
+        if finding.signal == "other_city" and finding.value and finding.value >= _BOTH_IN_THE_LEAD:
+            yield _look_alike(pair, finding)
 
 
 def _find_site(name: Name, other: Side) -> tuple[Span, Zone] | None:
@@ -113,6 +118,14 @@ def _different(ours: Sequence[PlaceMention], theirs: Sequence[PlaceMention]) -> 
             yield Finding(
                 signal, PROMINENCE[a.zone] * PROMINENCE[b.zone], reason, [a.span], [b.span]
             )
+
+
+def _look_alike(pair: Pair, clash: Finding) -> Finding:
+    """Reports of two events of one type share most words. That must not add up to a match."""
+    ours, theirs = pair.shared_terms
+    overlap = float(pair.seed.weights[ours].astype(float) @ pair.candidate.weights[theirs])
+    reason = "Their shared words describe events in different cities"
+    return Finding("look_alike", overlap, reason, clash.seed, clash.candidate)
 
 
 def _missing(pair: Pair) -> Iterator[Finding]:

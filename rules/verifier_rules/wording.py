@@ -1,5 +1,6 @@
 """Weighted overlap of words: overall, in the leads, in the headlines, and word for word."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -10,19 +11,20 @@ from verifier.linguistics.words import Span
 from verifier.rule import FOR, Finding, Pair, Signal, quoted, rule, shared_rows
 
 _SHOWN = 4
+_LIKE_LENGTHS = 2
 _USUAL_COVERAGE = 0.4
 _USUAL_HEADLINE_LIKENESS = 0.45
 
 
 @rule(
     overlap=FOR,
-    stands_out=FOR,
     beats_rivals=FOR,
     leads=FOR,
     covered=Signal("for", _USUAL_COVERAGE),
     headline_words=FOR,
     headlines=FOR,
     word_pairs=FOR,
+    lengths=FOR,
 )
 def wording(pair: Pair) -> Iterator[Finding]:
     ours, theirs = pair.shared_terms
@@ -32,16 +34,17 @@ def wording(pair: Pair) -> Iterator[Finding]:
     reason = f"Both use {quoted(pair.seed, words[0])}" if words[0] else "They share no words"
     yield Finding("overlap", overlap, reason, *words)
 
-    over_crowd, over_rival = pair.margins(overlap, lambda side: side.by_wording)
-    degree = "more" if over_crowd > 0 else "fewer"
-    yield Finding(
-        "stands_out", over_crowd, f"They share {degree} words than is usual on this topic"
-    )
-    who = "No other story" if over_rival > 0 else "Another story"
-    yield Finding("beats_rivals", over_rival, f"{who} is likely to share more words")
+    margin = overlap - pair.rival(lambda side: side.by_wording)
+    reason = "They share more words" if margin > 0 else "They share fewer words"
+    yield Finding("beats_rivals", margin, f"{reason} than the nearest other story does")
     yield from _leads(pair)
     yield from _headlines(pair)
     yield from _word_pairs(pair)
+
+    fewer, more = sorted(len(side.weights) + 1 for side in (pair.seed, pair.candidate))
+    if len(ours) and more > _LIKE_LENGTHS * fewer:
+        reason = "One text is much the shorter, so few shared words count for more"
+        yield Finding("lengths", math.log(more / (_LIKE_LENGTHS * fewer)), reason)
 
 
 def _strongest(pair: Pair, strengths: NDArray[np.float64]) -> tuple[list[Span], list[Span]]:

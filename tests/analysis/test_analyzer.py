@@ -24,14 +24,21 @@ def test_a_profile_survives_storage_and_ignores_its_batch(engine):
 
 @pytest.mark.parametrize("case", [str.title, str.upper])
 def test_a_headlines_capitals_make_no_names(engine, case):
-    profile = profile_of(engine, title=case("Storm topples old bridge in Rostock"), text="Nobody was hurt.")
+    profile = profile_of(
+        engine, title=case("Storm topples old bridge in Rostock"), text="Nobody was hurt."
+    )
     assert (profile.people, profile.organizations, profile.sites) == ((), (), ())
     assert [mention.place.name for mention in profile.places] == ["Rostock"]
 
 
 def test_lemmas(engine):
-    tokens = engine.analyzer.parse("The women need boats and were flying the news to cities.").tokens
-    assert " ".join(token.lemma for token in tokens[:-1]) == "the woman need boat and be fly the news to city"
+    tokens = engine.analyzer.parse(
+        "The women need boats and were flying the news to cities."
+    ).tokens
+    assert (
+        " ".join(token.lemma for token in tokens[:-1])
+        == "the woman need boat and be fly the news to city"
+    )
 
 
 def test_text_that_a_source_repeats_is_no_evidence(engine):
@@ -68,7 +75,12 @@ def test_a_model_that_cannot_be_fetched_names_the_way_out(tmp_path):
 
 
 def test_background_statistics_tell_names_from_words():
-    background = Background.count(["The mayor, Ann Lee, lost the vote. “It is over,” Lee said."] * 5)
+    background = Background.count(
+        ["The mayor, Ann Lee, lost the vote. “It is over,” Lee said."] * 5
+    )
     assert background.frequencies["vote"] == 5
-    assert ("mayor" in background.ordinary_words, "lee" in background.ordinary_words) == (True, False)
+    assert ("mayor" in background.ordinary_words, "lee" in background.ordinary_words) == (
+        True,
+        False,
+    )
     assert (background.given_names, background.surnames) == ({"ann"}, {"lee"})

@@ -31,7 +31,9 @@ def decisions(engine, collection):
 
 def test_the_breakdown_adds_up_to_the_score(decisions):
     for decision in decisions.values():
-        assert math.isclose(sum(row.score for row in decision.breakdown), decision.score, abs_tol=1e-9)
+        assert math.isclose(
+            sum(row.score for row in decision.breakdown), decision.score, abs_tol=1e-9
+        )
         assert decision.passed == (decision.score >= decision.threshold)
         assert all(row.reason for row in decision.breakdown)
 
@@ -46,11 +48,16 @@ def test_evidence_is_the_stored_text_at_its_offsets(decisions):
 def test_two_items_of_one_kind_score_the_same_either_way_round(decisions):
     for a, b in combinations(SEEDS, 2):
         if ITEMS[a].kind == ITEMS[b].kind:
-            assert (decisions[a, b].score, decisions[a, b].id) == (decisions[b, a].score, decisions[b, a].id)
+            assert (decisions[a, b].score, decisions[a, b].id) == (
+                decisions[b, a].score,
+                decisions[b, a].id,
+            )
 
 
 def test_ids_sources_and_order_do_not_matter(engine, decisions):
-    items = [item.model_copy(update={"id": item.id[::-1], "source": "x"}) for item in ITEMS.values()]
+    items = [
+        item.model_copy(update={"id": item.id[::-1], "source": "x"}) for item in ITEMS.values()
+    ]
     random.Random(3).shuffle(items)
     disguised = Collection(map(record, items), engine.analyzer)
     for seed, candidate in list(decisions)[::7]:
@@ -84,7 +91,11 @@ def test_weights_survive_their_file(engine):
 
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
-    [("format = 1", "format = 2", "format"), ("prior =", "priar =", "priar"), ("[0.0, ", "[9e5, ", "curve")],
+    [
+        ("format = 1", "format = 2", "format"),
+        ("prior =", "priar =", "priar"),
+        ("[0.0, ", "[9e5, ", "curve"),
+    ],
 )
 def test_a_bad_weights_file_is_refused_with_its_cause(engine, tmp_path, old, new, cause):
     path = tmp_path / "weights.toml"

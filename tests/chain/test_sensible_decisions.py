@@ -68,14 +68,16 @@ def test_a_file_photo_is_as_old_as_its_caption_says(engine):
 def test_a_photo_with_only_tags_can_pass(engine):
     tags = ["Carlisle", "flood", "river", "rescue", "boats"]
     assert judge(engine, FLOOD, PHOTO | {"text": "", "tags": tags}).passed
-    assert not judge(engine, FLOOD, PHOTO | {"text": "", "tags": ["Lisbon", "tram", "sunset"]}).passed
+    assert not judge(
+        engine, FLOOD, PHOTO | {"text": "", "tags": ["Lisbon", "tram", "sunset"]}
+    ).passed
 
 
 def test_a_blog_post_can_pass(engine):
     post = {
         "kind": "blog",
         "title": "The night the river came into our kitchen",
-        "text": "We live in Carlisle, and on Tuesday the river burst its banks again. A rescue crew "
+        "text": "We live in Carlisle, and on Tuesday the river burst its banks again. A crew "
         "took us off by boat. I am writing this from the shelter in the sports hall.",
         "published": "2026-02-11T08:00:00Z",
     }
@@ -101,9 +103,15 @@ def test_who_did_what_to_whom_matters(engine):
 
 def test_a_photo_credit_is_no_evidence(engine):
     profile = {"text": "Marta Okonedo, a sculptor, opened a new show of her bronzes in Lisbon."}
-    for credit in ("(AP Photo/Marta Okonedo)", "Photograph: Marta Okonedo/Reuters", "REUTERS/Marta Okonedo"):
+    for credit in (
+        "(AP Photo/Marta Okonedo)",
+        "Photograph: Marta Okonedo/Reuters",
+        "REUTERS/Marta Okonedo",
+    ):
         decision = judge(engine, profile, PHOTO | {"text": f"{PHOTO['text']} {credit}"})
-        quoted = [e.text for row in decision.breakdown for e in row.evidence if e.side == "candidate"]
+        quoted = [
+            e.text for row in decision.breakdown for e in row.evidence if e.side == "candidate"
+        ]
         assert "Okonedo" not in " ".join(quoted)
 
 
@@ -113,8 +121,14 @@ def test_a_photo_credit_is_no_evidence(engine):
         ({"text": "Flood"}, "too_little_text"),
         ({"text": FLOOD["text"], "language": "de-AT"}, "unsupported_language"),
         ({"text": "河川が氾濫し、600人が避難した。"}, "unsupported_language"),
-        ({"text": "La rivière a débordé à Carlisle et des centaines de personnes ont fui."}, "unsupported_language"),
-        ({"text": "Der Fluss ist in Carlisle über die Ufer getreten und hat viele vertrieben."}, "unsupported_language"),
+        (
+            {"text": "La rivière a débordé à Carlisle et des centaines de personnes ont fui."},
+            "unsupported_language",
+        ),
+        (
+            {"text": "Der Fluss ist in Carlisle über die Ufer getreten und hat viele vertrieben."},
+            "unsupported_language",
+        ),
         ({"text": "Jürgen Klopp, José Mourinho and Zlatan Ibrahimović in São Paulo"}, None),
         ({"text": "Nguyễn Phú Trọng meets Xi Jinping", "language": "en-GB"}, None),
     ],

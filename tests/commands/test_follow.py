@@ -27,7 +27,8 @@ def test_a_followed_feed_gets_its_photos_attached(tmp_path):
 
     def entry(key, media=""):
         title, text = escape(ITEMS[key].title), escape(ITEMS[key].text)
-        return f"<item><guid>urn:x:{key}</guid><title>{title}</title><description>{text}</description>{media}</item>"
+        content = f"<title>{title}</title><description>{text}</description>{media}"
+        return f"<item><guid>urn:x:{key}</guid>{content}</item>"
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Newsroom) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -38,7 +39,9 @@ def test_a_followed_feed_gets_its_photos_attached(tmp_path):
         command = [*COMMAND, "run", *feeds, "--follow", "--interval", "1", "--out", "out.jsonl"]
         out, deadline = tmp_path / "out.jsonl", time.monotonic() + 120
         with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
-            while time.monotonic() < deadline and not (out.exists() and b'"image"' in out.read_bytes()):
+            while time.monotonic() < deadline and not (
+                out.exists() and b'"image"' in out.read_bytes()
+            ):
                 time.sleep(0.1)
             process.terminate()
             assert "cannot be reached" in process.communicate(timeout=60)[1]

@@ -33,7 +33,9 @@ def test_the_demo_shows_stories_media_and_a_waterfall(demo):
     result, _ = demo
     assert result.returncode == 0, result.stderr
     assert result.stdout.count("Story s") == 6
-    assert all(text in result.stdout for text in ("fictional", "fire-leeds-photo", "PASSED", "FAILED", "█"))
+    assert all(
+        text in result.stdout for text in ("fictional", "fire-leeds-photo", "PASSED", "FAILED", "█")
+    )
 
 
 def test_looking_things_up(demo):
@@ -54,7 +56,9 @@ def test_looking_things_up(demo):
 def test_purging_by_source(demo, tmp_path):
     db = shutil.copy(demo[1], tmp_path)
     source = ITEMS["fire-leeds-1"].source
-    doomed = verifier("purge", "--source", source, "--older-than", 0, "--dry-run", "--db", db).stdout.split()
+    doomed = verifier(
+        "purge", "--source", source, "--older-than", 0, "--dry-run", "--db", db
+    ).stdout.split()
     assert set(doomed) == {item.id for item in ITEMS.values() if item.source == source}
     assert verifier("purge", "--source", source, "--db", db).returncode == 0
     assert "withdrawn" in verifier("related", "fire-leeds-1", "--db", db).stderr
@@ -78,7 +82,9 @@ def test_what_cannot_run_says_why_and_leaves_nothing(tmp_path, arguments, cause)
 
 def test_a_bad_record_is_named_and_the_rest_go_on(tmp_path):
     good = SAMPLE.read_bytes().splitlines(keepends=True)
-    (tmp_path / "in.jsonl.gz").write_bytes(gzip.compress(b"".join([good[0], b'{"id": "empty"}\n', *good[1:4]])))
+    (tmp_path / "in.jsonl.gz").write_bytes(
+        gzip.compress(b"".join([good[0], b'{"id": "empty"}\n', *good[1:4]]))
+    )
     result = verifier("run", "in.jsonl.gz", "--out", "out.jsonl", cwd=tmp_path)
     assert result.returncode == 1
     assert "in.jsonl.gz:2: refused: an item needs a title" in result.stderr
@@ -115,8 +121,12 @@ def labelled(tmp_path):
 
 
 def test_verify_judges_given_pairs_from_standard_input(tmp_path):
-    (tmp_path / "pairs.csv").write_text("seed,candidate\nfire-leeds-1,fire-leeds-photo\nfire-leeds-1,nobody\n")
-    result = verifier("verify", "-", "--pairs", tmp_path / "pairs.csv", input=SAMPLE.read_text("utf-8"))
+    (tmp_path / "pairs.csv").write_text(
+        "seed,candidate\nfire-leeds-1,fire-leeds-photo\nfire-leeds-1,nobody\n"
+    )
+    result = verifier(
+        "verify", "-", "--pairs", tmp_path / "pairs.csv", input=SAMPLE.read_text("utf-8")
+    )
     assert result.returncode == 1
     assert [decision["decision"] for decision in lines(result.stdout)] == ["PASSED"]
     assert "pairs.csv:3: refused: no item has the id 'nobody'" in result.stderr
@@ -157,7 +167,9 @@ def test_text_stays_text_in_tables_and_spreadsheets(capsys):
 
 def test_from_python(tmp_path):
     with Verifier(tmp_path / "news.db") as news:
-        result = news.add([ITEMS["fire-leeds-1"], ITEMS["fire-leeds-photo"].model_dump(mode="json"), {"id": 7}])
+        result = news.add(
+            [ITEMS["fire-leeds-1"], ITEMS["fire-leeds-photo"].model_dump(mode="json"), {"id": 7}]
+        )
         assert [refusal.origin for refusal in result.refusals] == ["item 3"]
         assert news.related("fire-leeds-1") == [news.explain("fire-leeds-photo", "fire-leeds-1")]
         assert list(news.stories().values()) == [["fire-leeds-1"]]

@@ -37,7 +37,10 @@ def test_fitting_recovers_the_true_log_odds(weights):
 def test_unseen_signals_and_kinds_borrow_and_say_so(weights):
     curves = weights.kinds[Kind.ARTICLE].curves
     assert curves["c.unseen"].points == curves["b.clash"].points
-    assert (curves["c.unseen"].borrowed_from, curves["b.clash"].borrowed_from) == ("article: b.clash", None)
+    assert (curves["c.unseen"].borrowed_from, curves["b.clash"].borrowed_from) == (
+        "article: b.clash",
+        None,
+    )
     assert weights.kinds[Kind.BLOG].borrowed_from is Kind.ARTICLE
 
 
@@ -56,4 +59,6 @@ def test_figures_on_a_worked_example():
     relevant = np.array([1, 1, 0, 1, 1, 0, 1], bool)
     scores = np.arange(3.0, -4, -1)
     result = Figures.of(relevant, scores, scores >= 1)
-    assert (result.fp80, result.fp, result.recall, result.f1) == pytest.approx((0.2, 1 / 3, 0.4, 0.5))
+    assert (result.fp80, result.fp, result.recall, result.f1) == pytest.approx(
+        (0.2, 1 / 3, 0.4, 0.5)
+    )

@@ -10,7 +10,11 @@ from verifier.chain.chain import measure
 def find(engine):
     def findings(rule_name, seed, candidate):
         (rule,) = (rule for rule in engine.chain.rules if rule.name == rule_name)
-        return {f.signal: f for f in measure(rule, pair_of(engine, seed, candidate)) if f.value is not None}
+        return {
+            f.signal: f
+            for f in measure(rule, pair_of(engine, seed, candidate))
+            if f.value is not None
+        }
 
     return findings
 
@@ -26,12 +30,18 @@ def find(engine):
     ],
 )
 def test_one_person_under_two_forms_of_a_name(find, one, other):
-    found = find("people", f"The prize went to {one} last week.", f"Judges praised {other} for the work.")
+    found = find(
+        "people", f"The prize went to {one} last week.", f"Judges praised {other} for the work."
+    )
     assert found.keys() == {"same_people", "same_lead"}
 
 
 def test_a_namesake_is_another_person(find):
-    found = find("people", "Police charged Ann Harcourt with fraud.", "Police charged Peter Harcourt with fraud.")
+    found = find(
+        "people",
+        "Police charged Ann Harcourt with fraud.",
+        "Police charged Peter Harcourt with fraud.",
+    )
     assert "same_people" not in found
     assert found["other_lead"].reason == "One is about Ann Harcourt, the other about Peter Harcourt"
 
@@ -39,14 +49,49 @@ def test_a_namesake_is_another_person(find):
 @pytest.mark.parametrize(
     ("one", "other", "signal", "reason"),
     [
-        ("BEEBE, Ark. (AP) — Dead birds fell.", "Birds fell in Beebe.", "same_city", "Both are set in Beebe, Arkansas"),
-        ("Sirens sounded in the Ukrainian capital.", "Drones hit Kyiv.", "same_city", "Both are set in Kyiv, Ukraine"),
-        ("Sirens sounded in Kiev.", "Drones hit Kyiv.", "same_city", "Both are set in Kyiv, Ukraine"),
+        (
+            "BEEBE, Ark. (AP) — Dead birds fell.",
+            "Birds fell in Beebe.",
+            "same_city",
+            "Both are set in Beebe, Arkansas",
+        ),
+        (
+            "Sirens sounded in the Ukrainian capital.",
+            "Drones hit Kyiv.",
+            "same_city",
+            "Both are set in Kyiv, Ukraine",
+        ),
+        (
+            "Sirens sounded in Kiev.",
+            "Drones hit Kyiv.",
+            "same_city",
+            "Both are set in Kyiv, Ukraine",
+        ),
         ("A storm hit Houston.", "A storm hit Texas.", "same_region", "Both are set in Texas"),
-        ("French farmers marched.", "Farmers marched in Lyon.", "same_country", "Both are set in France"),
-        ("A fire in Paris, Texas.", "A fire in Paris, France.", "other_city", "One is set in Paris, Texas, the other in Paris, France"),
-        ("A storm hit Ohio.", "A storm hit Houston.", "other_region", "One is set in Ohio, the other in Texas"),
-        ({"text": "A storm hit.", "location": "Leeds"}, "A storm hit Leeds.", "same_city", "Both are set in Leeds, England"),
+        (
+            "French farmers marched.",
+            "Farmers marched in Lyon.",
+            "same_country",
+            "Both are set in France",
+        ),
+        (
+            "A fire in Paris, Texas.",
+            "A fire in Paris, France.",
+            "other_city",
+            "One is set in Paris, Texas, the other in Paris, France",
+        ),
+        (
+            "A storm hit Ohio.",
+            "A storm hit Houston.",
+            "other_region",
+            "One is set in Ohio, the other in Texas",
+        ),
+        (
+            {"text": "A storm hit.", "location": "Leeds"},
+            "A storm hit Leeds.",
+            "same_city",
+            "Both are set in Leeds, England",
+        ),
     ],
 )
 def test_places_are_resolved(find, one, other, signal, reason):
@@ -64,7 +109,11 @@ def test_a_shared_country_counts_for_less_than_a_shared_city(engine):
 
 
 def test_an_acronym_meets_its_organization(find):
-    found = find("organizations", "The World Health Organization warned of measles.", "Measles is back, the WHO said.")
+    found = find(
+        "organizations",
+        "The World Health Organization warned of measles.",
+        "Measles is back, the WHO said.",
+    )
     assert found["same_bodies"].reason == "Both name World Health Organization"
 
 
@@ -93,7 +142,9 @@ def test_a_weekday_and_a_date_name_the_same_day(find):
 
 
 def test_undated_items_have_no_gap_but_may_differ_in_weekday(find):
-    assert list(find("time", "The bridge fell on Monday.", "The bridge fell on Friday.")) == ["other_weekday"]
+    assert list(find("time", "The bridge fell on Monday.", "The bridge fell on Friday.")) == [
+        "other_weekday"
+    ]
 
 
 def test_subject_codes_and_tags_meet(find):

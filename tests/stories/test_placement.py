@@ -26,7 +26,9 @@ def form_stories(seeds, score):
 
 
 def test_one_passing_link_does_not_let_a_seed_in():
-    found = form_stories(["a1", "a2", "a3", "x"], lambda a, b: 5 if "x" not in (a, b) or "a1" in (a, b) else -5)
+    found = form_stories(
+        ["a1", "a2", "a3", "x"], lambda a, b: 5 if "x" not in (a, b) or "a1" in (a, b) else -5
+    )
     assert found == {"a1": "s0", "a2": "s0", "a3": "s0", "x": "s3"}
 
 
@@ -47,7 +49,9 @@ def test_a_round_up_relates_to_each_story_and_joins_none_together(pipeline, stor
     for item in [*items[:position], round_up, *items[position:]]:
         send(pipeline, item)
     assert {key.split("-")[0] for key in related(store, "round-up")} == {"fire", "ferry"}
-    assert sorted(sorted(story - {"round-up"}) for story in stories(store) if story != {"round-up"}) == [
+    assert sorted(
+        sorted(story - {"round-up"}) for story in stories(store) if story != {"round-up"}
+    ) == [
         ["ferry-bergen-1", "ferry-bergen-3"],
         ["fire-leeds-1", "fire-leeds-3"],
     ]

@@ -11,7 +11,7 @@ from verifier.analysis.furniture import Furniture
 from verifier.analysis.language import is_foreign
 from verifier.analysis.names import acronyms, find_names, gather, given_names
 from verifier.analysis.page import LINE, Page, lay_out
-from verifier.analysis.parser import Parsed, Parser
+from verifier.analysis.parser import Parser
 from verifier.analysis.places import resolve_places
 from verifier.analysis.quantities import find_quantities
 from verifier.analysis.vocabulary import Vocabulary
@@ -22,7 +22,7 @@ from verifier.knowledge.known_names import KnownNames
 from verifier.knowledge.senses import Senses
 from verifier.knowledge.taxonomy import Taxonomy
 from verifier.linguistics.generalization import Parse
-from verifier.linguistics.syntax import Tree
+from verifier.linguistics.syntax import Token, Tree
 from verifier.profile import Gate, Profile, pack_embedding
 
 # Raise it with any change that makes a profile come out differently; stored ones are then rebuilt.
@@ -63,13 +63,13 @@ class Analyzer:
 
     def parse(self, text: str) -> Parse:
         """All of a short text, where `analyze` would parse only its lead."""
-        (parsed,) = self._parser.parse([(text, [line.span() for line in LINE.finditer(text)])])
-        return Parse(parsed.tokens, Tree(parsed.tokens).phrases())
+        (tokens,) = self._parser.parse([(text, [line.span() for line in LINE.finditer(text)])])
+        return Parse(tokens, Tree(tokens).phrases())
 
-    def _profile(self, item: Item, page: Page, parsed: Parsed) -> Profile:
+    def _profile(self, item: Item, page: Page, tokens: list[Token]) -> Profile:
         vocabulary = Vocabulary(page)
         terms = vocabulary.terms()
-        names = find_names(page, parsed.entities, self._gazetteer, self._known)
+        names = find_names(page, self._gazetteer, self._known)
         opening = page.opening
         gate = None
         if is_foreign(opening[:400], item.language):
@@ -86,8 +86,8 @@ class Analyzer:
             packed_terms=terms.tobytes(),
             packed_word_pairs=vocabulary.word_pairs().tobytes(),
             packed_embedding=pack_embedding(self._embedder.embed(opening)),
-            tokens=tuple(parsed.tokens),
-            phrases=Tree(parsed.tokens).phrases(),
+            tokens=tuple(tokens),
+            phrases=Tree(tokens).phrases(),
             people=gather(names.people, page, given_names),
             organizations=gather(names.organizations, page, acronyms),
             sites=gather(names.sites, page, lambda words: ()),

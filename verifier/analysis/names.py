@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -21,7 +21,6 @@ Words = tuple[str, ...]
 Mentions = dict[Words, list[Span]]
 
 _MOST_NAMES = 30
-_PLACE_LABELS = ("GPE", "LOC", "NORP")
 _NOT_PLACES = ("north", "south", "east", "west", "central", "western", "english")
 _LOCATIVE = re.compile(
     r"\b(?:[Ii]n|[Nn]ear|[Ff]rom|outside|across|downtown|central|(?:north|south|east|west)\w*) $"
@@ -38,35 +37,29 @@ class Names:
     places: Mentions = field(default_factory=lambda: defaultdict(list))
 
 
-def find_names(
-    page: Page, entities: Mapping[Span, str], gazetteer: Gazetteer, known: KnownNames
-) -> Names:
-    """The parser's labels cover the lead only; a name keeps its label wherever it comes again."""
+def find_names(page: Page, gazetteer: Gazetteer, known: KnownNames) -> Names:
+    """All mentions of a name are sorted together, so that one telling context settles it."""
     found: dict[tuple[Sort, Words], list[Span]] = defaultdict(list)
     names, text = _accepted_names(page.text, known, gazetteer)
     for run in RUN.finditer(text):
         start = run.start()
         for piece in pieces(run[0]):
             found[piece.sort, piece.words].append((start + piece.start, start + piece.end))
-    labels = {end: label for (_, end), label in entities.items()}
     surnames = {words[-1]: words for words in names.people}
     # Longest first, so that "Lee" finds "Ann Lee".
     for (sort, words), spans in sorted(found.items(), key=lambda entry: -len(entry[0][1])):
-        label = next((labels[end] for _, end in spans if end in labels), None)
-        is_surname = len(words) == 1 and words[0] in surnames
-        if is_surname:
+        if len(words) == 1 and words[0] in surnames:
             names.people[surnames[words[0]]] += spans
-        elif _is_place(sort, words, spans, label, page, gazetteer):
+        elif _is_place(sort, words, spans, page, gazetteer):
             names.places[words] += spans
-        elif sort is Sort.PERSON or (
-            sort is Sort.UNKNOWN and _is_person(words, spans, label, page)
-        ):
+        elif sort is Sort.PERSON or (sort is Sort.UNKNOWN and _is_person(words, spans, page)):
             fuller = surnames.setdefault(words[-1], words)
             names.people[fuller if fuller[0] == words[0] else words] += spans
         else:
-            if sort is Sort.SITE or label in ("FAC", "GPE", "LOC"):
+            is_name = sort is not Sort.UNKNOWN or _is_name(words, spans, page)
+            if sort is Sort.SITE or (is_name and sort is Sort.UNKNOWN and _is_located(spans, page)):
                 names.sites[words] += spans
-            elif sort is Sort.ORGANIZATION or label == "ORG" or _is_acronym(words, spans, page):
+            elif is_name:
                 names.organizations[words] += spans
             for place, span in _places_within(words, spans[0], page, gazetteer):
                 names.places[place].append(span)
@@ -122,45 +115,58 @@ def _nicknames() -> NickNamer:
 
 
 def _is_place(
-    sort: Sort, words: Words, spans: list[Span], label: str | None, page: Page, gazetteer: Gazetteer
+    sort: Sort, words: Words, spans: list[Span], page: Page, gazetteer: Gazetteer
 ) -> bool:
-    name, text = " ".join(words), page.text
+    """The likelier a name is to be something else, the more its context has to say."""
+    name = " ".join(words)
     places = gazetteer.named(name)
     if not places and not gazetteer.aliased(name):
         return False
-    is_labelled = any(start >= page.body[1] for start, _ in spans)
-    is_dateline = page.dateline is not None and any(s == page.dateline[0] for s, _ in spans)
-    is_located = any(_LOCATIVE.search(text, max(start - 14, 0), start) for start, _ in spans[:5])
-    is_placelike = label in _PLACE_LABELS or any(_OF_A_PLACE.match(text, e) for _, e in spans[:5])
-    background = shipped_background()
-    if is_dateline:
+    if page.dateline and any(start == page.dateline[0] for start, _ in spans):
         return True
     if name in MONTHS or name in _NOT_PLACES:
         return False
+    is_located, background = _is_located(spans, page), shipped_background()
     if not places or (sort is Sort.PERSON and len(words) == 1):
         return is_located and not _is_acronym(words, spans, page)
-    if words == ("us",) or (places[0].population > 1_000_000 and label != "PERSON"):
-        return is_located or name not in background.ordinary_words or len(name) == 2
-    if name in background.ordinary_words:
-        return is_located and (is_placelike or places[0].population > 50_000)
-    is_famous = places[0].population > 100_000 and name not in background.given_names
-    if name in background.surnames and not is_famous:
-        return is_located and label != "PERSON"
-    if label in ("PERSON", "ORG") or sort is Sort.PERSON:
-        return is_located or (is_famous and len(words) > 1)
-    return is_located or is_placelike or is_famous or (is_labelled and len(words) > 1)
+    population, is_ordinary = places[0].population, name in background.ordinary_words
+    is_placelike = any(_OF_A_PLACE.match(page.text, end) for _, end in spans[:5])
+    if is_ordinary and name != "us":
+        return is_located and (is_placelike or population > 50_000)
+    is_famous = population > (1_000_000 if name in background.given_names else 100_000)
+    if sort is Sort.PERSON or name in background.surnames:
+        return is_located or is_famous
+    is_label = spans[-1][0] >= page.body[1]
+    return is_located or is_placelike or is_famous or is_label or population > 20_000
 
 
-def _is_person(words: Words, spans: list[Span], label: str | None, page: Page) -> bool:
-    ordinary = shipped_background().ordinary_words
+def _is_located(spans: list[Span], page: Page) -> bool:
+    return any(_LOCATIVE.search(page.text, max(start - 14, 0), start) for start, _ in spans[:5])
+
+
+def _is_person(words: Words, spans: list[Span], page: Page) -> bool:
+    background = shipped_background()
     if len(words) > 4 or _is_acronym(words, spans, page) or not BODIES.isdisjoint(words):
         return False
-    if all(word in ordinary for word in words) or not FUNCTION_WORDS.isdisjoint(words):
+    if background.ordinary_words.issuperset(words) or not FUNCTION_WORDS.isdisjoint(words):
         return False
-    if label:
-        return label == "PERSON"
-    speaks = any(_SPOKEN_AS_A_PERSON.match(page.text, end) for _, end in spans[:5])
-    return speaks or (len(words) > 1 and ordinary.isdisjoint(words))
+    if words[-1] in background.surnames or (
+        len(words) > 1 and background.ordinary_words.isdisjoint(words)
+    ):
+        return not _is_located(spans, page)
+    return any(_SPOKEN_AS_A_PERSON.match(page.text, end) for _, end in spans[:5])
+
+
+def _is_name(words: Words, spans: list[Span], page: Page) -> bool:
+    """Any word has a capital at the start of a sentence."""
+    if _is_acronym(words, spans, page):
+        return True
+    is_unusual = not shipped_background().ordinary_words.issuperset(words)
+    before = (page.text[max(start - 2, 0) : start] for start, _ in spans[:5])
+    is_mid_sentence = any(text[:1].islower() and text.endswith(" ") for text in before)
+    return len(words[0]) > 1 and (
+        is_unusual + is_mid_sentence + (len(words) > 1 or len(spans) > 1) > 1
+    )
 
 
 def _is_acronym(words: Words, spans: list[Span], page: Page) -> bool:

@@ -1,7 +1,6 @@
 """spaCy, behind plain types."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import cast
@@ -19,47 +18,33 @@ _INFLECTED = {"NNS": "noun", "JJR": "adj", "JJS": "adj"} | dict.fromkeys(
 _PRESENT = {"am": "be", "are": "be", "'m": "be", "'re": "be", "'ve": "have"}
 
 
-@dataclass
-class Parsed:
-    tokens: list[Token] = field(default_factory=list)
-    entities: dict[Span, str] = field(default_factory=dict)
-
-
 class Parser:
     def __init__(self, folder: Path) -> None:
-        # The attribute ruler costs an eighth of the time, and Penn tags tell the lemmatizer enough.
-        self._nlp = spacy.load(
-            folder, exclude=["attribute_ruler", "senter"], disable=["lemmatizer"]
-        )
+        # These would more than double the time. Names are found in the whole text without a model.
+        unused = ["attribute_ruler", "ner", "senter"]
+        self._nlp = spacy.load(folder, exclude=unused, disable=["lemmatizer"])
         # spaCy's own lemmatizer scans its dictionary as a list, a tenth of a millisecond a word.
         table = cast(Lemmatizer, self._nlp.get_pipe("lemmatizer")).lookups.get_table
         self._irregular, self._suffixes = table("lemma_exc"), table("lemma_rules")
         self._dictionary = {pos: set(table("lemma_index")[pos]) for pos in set(_INFLECTED.values())}
         self._base_form = lru_cache(maxsize=50_000)(self._find_base_form)
 
-    def parse(self, texts: Sequence[tuple[str, Sequence[Span]]]) -> list[Parsed]:
+    def parse(self, texts: Sequence[tuple[str, Sequence[Span]]]) -> list[list[Token]]:
         """Parse the given passages of each text; offsets count from the start of the text."""
-        results = [Parsed() for _ in texts]
+        results: list[list[Token]] = [[] for _ in texts]
         passages = [
-            (text[start:end], (result, start))
-            for (text, spans), result in zip(texts, results, strict=True)
+            (text[start:end], (tokens, start))
+            for (text, spans), tokens in zip(texts, results, strict=True)
             for start, end in spans
         ]
         # Without the zone, spaCy remembers every word that it has ever seen.
         with self._nlp.memory_zone():
-            for doc, (result, offset) in self._nlp.pipe(passages, as_tuples=True, batch_size=64):
-                first = len(result.tokens)
+            for doc, (tokens, offset) in self._nlp.pipe(passages, as_tuples=True, batch_size=64):
+                first = len(tokens)
                 for token in doc:
-                    start = offset + token.idx
-                    lemma, head = self._lemma(token), first + token.head.i
-                    result.tokens.append(
-                        Token(
-                            lemma, token.tag_ or "XX", head, token.dep_, start, start + len(token)
-                        )
-                    )
-                for entity in doc.ents:
-                    span = offset + entity.start_char, offset + entity.end_char
-                    result.entities[span] = entity.label_
+                    span = offset + token.idx, offset + token.idx + len(token)
+                    tag, head = token.tag_ or "XX", first + token.head.i
+                    tokens.append(Token(self._lemma(token), tag, head, token.dep_, *span))
         return results
 
     def _lemma(self, token: SpacyToken) -> str:

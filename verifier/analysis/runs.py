@@ -70,8 +70,9 @@ class _Word(NamedTuple):
 def pieces(run: str) -> tuple[Piece, ...]:
     """Split "Leeds Police Chief Ann Lee" into its names."""
     words = [_Word(fold(match[0]), *match.span()) for match in re.finditer(r"\S+", run)]
-    if run[:2] in ("US", "U.") and words[0].plain == "us":
-        return (_piece(Sort.UNKNOWN, words[:1]), *_split(words[1:]))
+    for at, word in enumerate(words):
+        if word.plain in ("us", "who") and run[word.start : word.end].isupper():
+            return (*_split(words[:at]), _piece(Sort.UNKNOWN, [word]), *_split(words[at + 1 :]))
     return tuple(_split(words))
 
 

@@ -26,12 +26,13 @@ _KNOT_QUANTILES = (0.01, 0.2, 0.4, 0.6, 0.8, 0.93, 0.99)
 _FEWEST_VALUES = 100
 _PAIRS_A_SET = 2000
 _EXPECTED_RANGE = 0.6
-_SMALLEST_RANGE = 0.15
+_SMALLEST_RANGE = 0.1
 _SIZE_PENALTY = 1.0
 _BEND_PENALTY = 2.0
-_KIN_PENALTY = 20.0
+_KIN_PENALTY = 12.0
 _STRANGER_PENALTY = 0.3
-_SET_PENALTY = 30.0
+_SET_PENALTY = 60.0
+_F1_GIVEN_UP = 0.004
 
 # Whom each kind borrows from, nearest first.
 _KIN = {
@@ -56,7 +57,7 @@ class _Ramps:
         def climbed(at: Floats) -> Floats:
             return np.clip((at[:, None] - self.knots[:-1]) / np.diff(self.knots), 0, 1)
 
-        sign = 1 if self.signal.speaks == "for" else -1
+        sign = self.signal.reach * (1 if self.signal.speaks == "for" else -1)
         return sign * np.nan_to_num(climbed(values) - climbed(np.array([self.signal.neutral])))
 
     def curve(self, heights: Floats) -> Curve:
@@ -71,6 +72,7 @@ def fit(sets: Sequence[Measurements], signals: dict[str, Signal]) -> Weights:
             raise VerifierError(f"Fitting needs both relevant and irrelevant pairs of kind {kind}.")
     sets = [table for table in sets if len(table)]
     kinds = [kind for kind in Kind if any(table.kind is kind for table in sets)]
+    labelled, sets = sets, [table.with_look_alikes() for table in sets]
     ramps = _place_knots(sets, signals)
     if not ramps:
         raise VerifierError(f"Fitting needs at least {_FEWEST_VALUES} labelled pairs.")
@@ -90,7 +92,7 @@ def fit(sets: Sequence[Measurements], signals: dict[str, Signal]) -> Weights:
     }
     weights = _for_all_kinds(fitted)
     for kind in kinds:
-        threshold = _best_threshold([table for table in sets if table.kind is kind], weights)
+        threshold = _best_threshold([table for table in labelled if table.kind is kind], weights)
         fitted[kind] = replace(fitted[kind], threshold=threshold)
     return _for_all_kinds(fitted)
 
@@ -200,10 +202,13 @@ def _for_all_kinds(fitted: dict[Kind, KindWeights]) -> Weights:
 
 
 def _best_threshold(sets: Sequence[Measurements], weights: Weights) -> float:
-    """The threshold with the best mean F1, with soft edges so that no single pair decides."""
+    """The highest threshold with nearly the best mean F1, with soft edges so that no pair decides.
+
+    A stream meets more wrong pairs than a labelled set holds, so cheap precision is worth taking.
+    """
     thresholds = np.linspace(-1.5, 1.5, 31)
     f1 = np.zeros(len(thresholds))
     for table in sets:
         passes = expit(4 * (table.scores(weights) - thresholds[:, None]))
         f1 += 2 * (passes @ table.relevant) / (passes.sum(axis=1) + table.relevant.sum())
-    return round(float(thresholds[f1.argmax()]), 1) + 0.0
+    return round(float(thresholds[f1 >= f1.max() - _F1_GIVEN_UP * len(sets)].max()), 1) + 0.0

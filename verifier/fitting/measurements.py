@@ -15,20 +15,35 @@ from verifier.rule import Pair, Rule
 
 @dataclass(frozen=True)
 class Measurements:
-    """The pairs of one set whose candidates are of one kind. NaN stands for no value."""
+    """The pairs of one set whose candidates are of one kind. NaN stands for no value.
+
+    `look_alikes` are wrong pairs made from these: they are fitted on, and never evaluated.
+    """
 
     name: str
     kind: Kind
     values: dict[str, NDArray[np.float64]]
     relevant: NDArray[np.bool_]
     gated: NDArray[np.bool_]
+    look_alikes: "Measurements | None" = None
 
     def __len__(self) -> int:
         return len(self.relevant)
 
     def subset(self, rows: NDArray[np.bool_] | NDArray[np.intp]) -> "Measurements":
         values = {name: column[rows] for name, column in self.values.items()}
-        return Measurements(self.name, self.kind, values, self.relevant[rows], self.gated[rows])
+        return Measurements(
+            self.name, self.kind, values, self.relevant[rows], self.gated[rows], self.look_alikes
+        )
+
+    def with_look_alikes(self) -> "Measurements":
+        if (made := self.look_alikes) is None:
+            return self
+        values = {
+            name: np.append(column, made.values[name]) for name, column in self.values.items()
+        }
+        labels = np.append(self.relevant, made.relevant), np.append(self.gated, made.gated)
+        return Measurements(self.name, self.kind, values, *labels)
 
     def scores(self, weights: Weights, without_rule: str = "") -> NDArray[np.float64]:
         ours = weights.kinds[self.kind]

@@ -1,9 +1,11 @@
 """Reads labelled sets: folders with `items.jsonl` and `pairs.tsv`."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from verifier.errors import VerifierError
+from verifier.fitting.look_alikes import look_alikes
 from verifier.fitting.measurements import Measurements, measure_pairs
 from verifier.pipeline.collection import Collection, Progress
 from verifier.pipeline.engine import Engine
@@ -47,7 +49,14 @@ def measure_set(
             except VerifierError as error:
                 refuse(Refusal(row.origin, str(error)))
 
-    return measure_pairs(folder.resolve().name, labelled(), engine.chain.rules)
+    name, rules, pairs = folder.resolve().name, engine.chain.rules, list(labelled())
+    right = [pair for pair, relevant in pairs if relevant]
+    moved = ((pair, False) for pair in look_alikes(right, engine.analyzer, collection.corpus))
+    made = {table.kind: table for table in measure_pairs(name, moved, rules)}
+    return [
+        replace(table, look_alikes=made.get(table.kind))
+        for table in measure_pairs(name, pairs, rules)
+    ]
 
 
 def _label(row: Row) -> bool:

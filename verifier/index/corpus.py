@@ -12,32 +12,39 @@ from verifier.profile import Profile
 from verifier.rule import Neighbourhood, Side
 
 _NEIGHBOURS = 14
-# The nearest neighbours may well be the same story; those after them show what chance brings.
-_SAME_STORY = 2
 _SEEDS_TO_TRUST = 60
+_SECONDS_A_DAY = 86_400
+_HALF_AS_FRESH_DAYS = 5
 _CHUNK = 512
 
 
-class _Levels(NamedTuple):
-    """Similarities in general news: a seed's usual crowd, a caption's, and a rival's lead on it.
-
-    The ceiling keeps a story so large that it is its own crowd from counting against itself.
+class _Scale(NamedTuple):
+    """One measure of similarity: the usual best rival of a seed and of a caption in general news,
+    the share that a rival loses for being from another time, and a ceiling on rivals, which keeps
+    a story so large that it is its own rival from counting against itself.
     """
 
     seed: float
     media: float
-    rival_lead: float
+    staleness: float
     ceiling: float
 
 
-_WORDING = _Levels(seed=0.11, media=0.05, rival_lead=0.07, ceiling=0.22)
-_MEANING = _Levels(seed=0.45, media=0.35, rival_lead=0.1, ceiling=0.72)
+_WORDING = _Scale(seed=0.2, media=0.13, staleness=0.5, ceiling=0.45)
+_MEANING = _Scale(seed=0.56, media=0.46, staleness=0.25, ceiling=0.85)
 
 
 class Corpus:
-    def __init__(self, statistics: Statistics, seeds: Vectors, text_keys: Sequence[str]) -> None:
+    def __init__(
+        self,
+        statistics: Statistics,
+        seeds: Vectors,
+        text_keys: Sequence[str],
+        days: NDArray[np.float64],
+    ) -> None:
         self._statistics = statistics
         self._seeds = seeds
+        self._days = days
         self._column_of = {key: column for column, key in enumerate(text_keys)}
         self._trust = min(max(len(seeds) - _NEIGHBOURS, 0) / (_SEEDS_TO_TRUST - _NEIGHBOURS), 1)
 
@@ -51,23 +58,36 @@ class Corpus:
         for row, profile in enumerate(profiles):
             vectors.put(row, profile.terms, weighed[row][1], profile.embedding)
         wording, meaning = self._seeds.compare(vectors)
-        by_wording = self._neighbourhoods(profiles, wording, _WORDING)
-        by_meaning = self._neighbourhoods(profiles, meaning, _MEANING)
+        distance = self._distance_in_time(profiles)
+        by_wording = self._neighbourhoods(profiles, wording, distance, _WORDING)
+        by_meaning = self._neighbourhoods(profiles, meaning, distance, _MEANING)
         return map(Side, profiles, *zip(*weighed, strict=True), by_wording, by_meaning)
 
+    def _distance_in_time(self, profiles: Sequence[Profile]) -> NDArray[np.float32]:
+        """From 0, for the same day or no date, towards 1."""
+        dates = (profile.item.published for profile in profiles)
+        days = np.array([date.timestamp() / _SECONDS_A_DAY if date else np.nan for date in dates])
+        gaps = np.fmax(np.abs(days[:, None] - self._days), 0, dtype=np.float32)
+        return np.divide(gaps, gaps + _HALF_AS_FRESH_DAYS)
+
     def _neighbourhoods(
-        self, profiles: Sequence[Profile], table: NDArray[np.float32], levels: _Levels
+        self,
+        profiles: Sequence[Profile],
+        table: NDArray[np.float32],
+        distance: NDArray[np.float32],
+        scale: _Scale,
     ) -> Iterator[Neighbourhood]:
-        for profile, similarities in zip(profiles, table, strict=True):
+        discounted = table * (1 - scale.staleness * distance)
+        for profile, similarities, levels in zip(profiles, table, discounted, strict=True):
             own = self._column_of.get(profile.text_key)
-            crowd = usual = levels.seed if profile.item.kind.is_seed else levels.media
             nearest: list[tuple[int, float]] = []
             if self._trust:
-                columns = np.argpartition(similarities, -_NEIGHBOURS - 1)[-_NEIGHBOURS - 1 :]
-                found = zip(columns.tolist(), similarities[columns].tolist(), strict=True)
-                others = (neighbour for neighbour in found if neighbour[0] != own)
-                nearest = sorted(others, key=lambda neighbour: -neighbour[1])[:_NEIGHBOURS]
-                observed = sum(level for _, level in nearest[_SAME_STORY:])
-                crowd += self._trust * (observed / (_NEIGHBOURS - _SAME_STORY) - usual)
-            crowd, rival = min(crowd, levels.ceiling), usual + levels.rival_lead
-            yield Neighbourhood(similarities, nearest, own, crowd, rival, self._trust)
+                columns = levels.argpartition(-_NEIGHBOURS - 1)[-_NEIGHBOURS - 1 :]
+                found = zip(levels[columns].tolist(), columns.tolist(), strict=True)
+                nearest = [
+                    (column, level)
+                    for level, column in sorted(found, reverse=True)
+                    if column != own
+                ]
+            usual = scale.seed if profile.item.kind.is_seed else scale.media
+            yield Neighbourhood(similarities, nearest, own, usual, scale.ceiling, self._trust)

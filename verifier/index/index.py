@@ -18,7 +18,8 @@ from verifier.profile import TERM, Profile, unpack_embedding
 
 _SECONDS_A_DAY = 86_400
 _COPIES_OFFERED = 3
-_CROWD_SAMPLE = 2500
+_RIVALS_SAMPLED = 2500
+_SEARCHED_AT_ONCE = 256
 _MOST_HITS = 30
 _HOPELESS = 0.2
 _MEANING_SHARE = 0.4
@@ -153,9 +154,18 @@ class Index:
 
     def search(self, ids: Sequence[str], among: Iterable[str] | None = None) -> list[list[Hit]]:
         """For each indexed item: its copies, and its likeliest partners by kind, best first."""
-        texts = [self._texts[self._key_of[item_id]] for item_id in ids]
         rows = np.arange(len(self._keys)) if among is None else self._rows_of(among)
-        everything = self._vectors[slice(len(rows)) if among is None else rows]
+        vectors = self._vectors[slice(len(rows)) if among is None else rows]
+        parts = (
+            ids[start : start + _SEARCHED_AT_ONCE]
+            for start in range(0, len(ids), _SEARCHED_AT_ONCE)
+        )
+        return [hits for part in parts for hits in self._search(part, rows, vectors)]
+
+    def _search(
+        self, ids: Sequence[str], rows: NDArray[np.intp], everything: Vectors
+    ) -> list[list[Hit]]:
+        texts = [self._texts[self._key_of[item_id]] for item_id in ids]
         wording, meaning = self._vectors[[text.row for text in texts]].compare(everything)
         promise = np.ascontiguousarray((wording + _MEANING_SHARE * meaning).T)
         kinds, days = self._facts["kind"][rows], self._facts["day"][rows]
@@ -185,13 +195,14 @@ class Index:
         return np.array(sorted(rows), np.intp)
 
     def corpus(self) -> Corpus:
-        """The statistics as they stand, with the most recent seeds for a crowd."""
+        """The statistics as they stand, with the most recent seeds for rivals."""
         seeds = np.flatnonzero(np.isin(self._facts["kind"], _SEED_KINDS))
-        if len(seeds) > _CROWD_SAMPLE:
+        if len(seeds) > _RIVALS_SAMPLED:
             # The text itself breaks ties, so that the order of arrival cannot.
             order = np.lexsort((self._facts["tie"][seeds], -self._facts["recency"][seeds]))
-            seeds = seeds[order[:_CROWD_SAMPLE]]
-        return Corpus(self._statistics, self._vectors[seeds], [self._keys[row] for row in seeds])
+            seeds = seeds[order[:_RIVALS_SAMPLED]]
+        keys = [self._keys[row] for row in seeds]
+        return Corpus(self._statistics, self._vectors[seeds], keys, self._facts["day"][seeds])
 
 
 def _best(scores: NDArray[np.float64], count: int) -> list[int]:

@@ -12,8 +12,11 @@ from verifier.linguistics.words import stem_key
 _BUCKETS = 1 << 22
 _BACKGROUND_WEIGHT = 100
 _RAREST = 1 / 5000
-_LOCAL = 0.6
-_ZONE_WEIGHTS = np.array([2.0, 1.6, 1.0], np.float32)
+_LOCAL = 0.75
+_REPETITION = 0.7
+# As if every text had two more words, so that one shared word of three is not a third.
+_UNSAID = 1.0
+_ZONE_WEIGHTS = np.array([1.3, 1.2, 1.0], np.float32)
 
 
 @cache
@@ -37,7 +40,7 @@ class Statistics:
         self._counts[terms["key"] % _BUCKETS] += change
 
     def weigh(self, terms: NDArray[np.void]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        """Each term's rarity, and its weight in a vector of unit length.
+        """Each term's rarity, and its weight in a vector of at most unit length.
 
         The background keeps a say, or a story that floods the index would lose its own words.
         """
@@ -49,6 +52,8 @@ class Statistics:
         surprise = _LOCAL * np.log(here + _RAREST) + (1 - _LOCAL) * np.log(usual + _RAREST)
         rarity = np.maximum(surprise / np.log(_RAREST), 0.01).astype(np.float32)
         weights = (
-            rarity * _ZONE_WEIGHTS[terms["zone"]] * (1 + np.log(terms["count"], dtype=np.float32))
+            rarity
+            * _ZONE_WEIGHTS[terms["zone"]]
+            * (1 + _REPETITION * np.log(terms["count"], dtype=np.float32))
         )
-        return rarity, weights / (np.linalg.norm(weights) or 1)
+        return rarity, weights / np.sqrt(weights @ weights + _UNSAID)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-_KEY_TERMS = 96
+_KEY_TERMS = 160
 _COLUMNS = 1 << 18
 _DIMENSIONS = 384
 

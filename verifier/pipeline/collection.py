@@ -38,7 +38,8 @@ class Collection:
             Entry.of(p, p.item.published.timestamp() if p.item.published else 0)
             for p in self.profiles
         )
-        self._sides = {side.profile.item.id: side for side in index.corpus().sides(self.profiles)}
+        self.corpus = index.corpus()
+        self._sides = {side.profile.item.id: side for side in self.corpus.sides(self.profiles)}
 
     def pair(self, seed: str, candidate: str) -> Pair:
         for item_id in (seed, candidate):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from verifier.index.index import Hit
 from verifier.pipeline.docket import Docket
 
-_FAILURES_ALLOWED = {"seed": 3, "copy": 10}
+_FAILURES_ALLOWED = {"seed": 2, "copy": 10}
 _MEDIA_FAILURES_ALLOWED = 2
 _MOST_JUDGED = 24
 

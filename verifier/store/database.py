@@ -25,6 +25,7 @@ _LOCK_WAIT_SECONDS = 60
 # Shorter than the wait, so that a frozen holder of the lock is thrown out before others give up.
 _IDLE_WITH_LOCK_SECONDS = 30
 _MIGRATION_LOCK = 0x76657269
+_READ_ONLY_OR_DENIED = ("25006", "42501")
 
 AnyGateway = TypeVar("AnyGateway", bound=Gateway)
 
@@ -100,7 +101,11 @@ class Store:
             with self._engine.connect() as connection:
                 yield connection
         except exc.DBAPIError as error:
-            if isinstance(error, exc.OperationalError) or error.connection_invalidated:
+            is_barred = getattr(error.orig, "sqlstate", None) in _READ_ONLY_OR_DENIED
+            if is_barred:
+                # After a failover, only a new connection reaches the new primary.
+                self._engine.dispose()
+            if is_barred or isinstance(error, exc.OperationalError) or error.connection_invalidated:
                 raise StoreUnavailableError(
                     f"The store {self.name} failed: {error.orig}"
                 ) from error

@@ -8,11 +8,12 @@ from verifier.profile import Gate
 from verifier.stories.book import StoryBook
 
 _STORIES_TRIED = 3
-_JOIN = -0.5
-_MERGE = 0.0
+_JOIN = -0.15
+_MERGE = -0.15
 _MERGE_SAMPLE = 3
-# No one pair outweighs the rest, however sure it is.
-_LOUDEST = 4.0
+# No one pair outweighs the rest, however sure it is; a contradiction says more than agreement.
+_LOUDEST_YES = 3.0
+_LOUDEST_NO = -5.0
 
 Judge = Callable[[Sequence[tuple[str, str]]], Sequence[Decision]]
 
@@ -52,12 +53,12 @@ def place(
 def _margin(decision: Decision) -> float:
     if decision.gate:
         weight = 3 if decision.gate is Gate.EDITOR else 1
-        return weight * (_LOUDEST if decision.passed else -_LOUDEST)
-    return max(-_LOUDEST, min(decision.score - decision.threshold, _LOUDEST))
+        return weight * (_LOUDEST_YES if decision.passed else _LOUDEST_NO)
+    return max(_LOUDEST_NO, min(decision.score - decision.threshold, _LOUDEST_YES))
 
 
 def _support(decisions: Sequence[Decision]) -> float:
-    return fmean(map(_margin, decisions)) if decisions else -_LOUDEST
+    return fmean(map(_margin, decisions)) if decisions else _LOUDEST_NO
 
 
 def _age(story: str) -> tuple[int, str]:

@@ -31,6 +31,13 @@ def test_without_senses_the_page_says_what_to_run(client):
     assert "verifier senses learn" in client.get("/search/meaning?q=bank").text
 
 
+def test_the_search_page_offers_meaning_only_with_active_senses(client, request):
+    assert "By meaning" not in client.get("/search?q=otters").text
+    request.getfixturevalue("searchable")
+    page = follow(client, client.get("/search?q=otters"), "By meaning")
+    assert "<mark>otter</mark>" in page.text
+
+
 def test_links_narrow_a_word_widen_it_and_steer_away(searchable, client):
     page = client.get("/search/meaning?q=bank")
     narrowed = follow(client, page, senses().semantic.gloss(concept_of("river")))

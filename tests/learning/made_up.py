@@ -3,11 +3,10 @@
 import random
 from functools import cache
 
-from verifier.analysis.syntax_parser import SyntaxParser
 from verifier.item import Item
 from verifier.learning.senses.learner import learn_senses
 from verifier.learning.terms.learner import gather, learn_map
-from verifier.learning.terms.sampling import parse_sample, sentences
+from verifier.learning.terms.sampling import parse_sample, parser_in, sentences
 from verifier.learning.texts import Text
 from verifier.settings import Settings
 
@@ -96,11 +95,11 @@ def reports():
 
 @cache
 def parser():
-    return SyntaxParser(Settings().models)
+    return parser_in(Settings().models)
 
 
 def parsed(text):
-    return parser().parse([(text, list(sentences(text)))])[0].tokens
+    return parser().parse([(text, list(sentences(text)))])[0]
 
 
 @cache

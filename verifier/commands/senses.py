@@ -47,8 +47,8 @@ def learn(
     from verifier.learning.senses.learner import learn_senses
 
     refusals = Refusals()
-    with open_store(db, create=bool(inputs)) as store:
-        texts = read_texts(inputs, db, words, refusals)
+    texts = read_texts(inputs, db, words, refusals)
+    with open_store(db, create=True) as store:
         with progress("Words learned") as advance:
             learned = learn_senses((text.content for text in texts), progress=advance)
         summary = (

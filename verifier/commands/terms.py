@@ -39,16 +39,15 @@ def learn(
     models: ModelFolder = None,
 ) -> None:
     """Train a term map, and make it the active one. No decision depends on it."""
-    from verifier.analysis.syntax_parser import SyntaxParser
     from verifier.learning.terms.learner import gather, learn_map
-    from verifier.learning.terms.sampling import parse_sample
+    from verifier.learning.terms.sampling import parse_sample, parser_in
     from verifier.settings import Settings
     from verifier.store.versions import Asset
 
     refusals = Refusals()
-    with open_store(db, create=bool(inputs)) as store:
-        parser = SyntaxParser(Settings.load(models=models).models)
-        texts = read_texts(inputs, db, words * _READ_FOR_EACH_PARSED, refusals)
+    texts = read_texts(inputs, db, words * _READ_FOR_EACH_PARSED, refusals)
+    with open_store(db, create=True) as store:
+        parser = parser_in(Settings.load(models=models).models)
         with progress("Texts parsed") as advance:
             evidence = gather(parse_sample(texts, parser, words, advance))
         with progress("Passes over the map") as advance:
@@ -76,13 +75,12 @@ def tag(
     models: ModelFolder = None,
 ) -> None:
     """Tag a text's terms with concepts: the taxonomy's own, or else the map's best guess."""
-    from verifier.analysis.syntax_parser import SyntaxParser
-    from verifier.learning.terms.sampling import sentences
+    from verifier.learning.terms.sampling import parser_in, sentences
     from verifier.settings import Settings
 
     text, tagger = given_text(text), _tagger(db, version, taxonomy)
-    parser = SyntaxParser(Settings.load(models=models).models)
-    (parsed,) = parser.parse([(text, list(sentences(text)))])
+    parser = parser_in(Settings.load(models=models).models)
+    (tokens,) = parser.parse([(text, list(sentences(text)))])
     rows = (
         {
             "term": text[slice(*found.span)],
@@ -92,7 +90,7 @@ def tag(
             "support": found.support,
             "cell": found.cell,
         }
-        for found in tagger.tag(text, parsed.tokens)
+        for found in tagger.tag(text, tokens)
     )
     print_rows(["term", "start", "concept", "source", "support", "cell"], rows, output)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from verifier.knowledge.packing import Floats, unit
 from verifier.knowledge.senses import Senses
-from verifier.linguistics.words import Span, term, terms
+from verifier.linguistics.words import WORD, Span, term, terms
 
 _MOST_SECTIONS = 30
 _SHORTEST_SECTION = 120  # characters
@@ -41,6 +41,13 @@ def overview(senses: Senses, text: str, vector: Floats, query: str = "") -> list
         within = [span for span in marked if start <= span[0] < end]
         sections.append(Section(max(relevance, 0), _pieces(text, (start, end), within)))
     return sections
+
+
+def with_marks(text: str, query: str) -> list[tuple[str, bool]]:
+    """The text in pieces, each marked if it is a form of one of the query's words."""
+    wanted = set(terms(query))
+    marked = [word.span() for word in WORD.finditer(text) if term(word[0]) in wanted]
+    return _pieces(text, (0, len(text)), marked)
 
 
 def _bounds(text: str) -> list[int]:

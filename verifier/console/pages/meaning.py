@@ -16,7 +16,7 @@ from verifier.knowledge.word_space import spaced_words
 from verifier.linguistics.words import term
 from verifier.pipeline.queries import live_items, live_standing
 from verifier.search.by_meaning import EVEN, Intent, MeaningSearch, parse_senses, text_of
-from verifier.search.overview import overview
+from verifier.search.overview import overview, with_marks
 from verifier.search.snippets import best_sentence
 from verifier.store.groups import Groups
 
@@ -62,7 +62,11 @@ def results(request: Request, services: Served, intent: Meant) -> HTMLResponse:
         intent=intent,
         link=lambda path=_PATH, **changes: _link(path, intent, **changes),
         choices=_choices(senses, intent),
-        results=[(f, best_sentence(f.item, intent.words)) for f in found if f.item.id in items],
+        results=[
+            (f, with_marks(best_sentence(f.item, intent.words), intent.words))
+            for f in found
+            if f.item.id in items
+        ],
         items=items,
         members=members,
         groups=sizes,

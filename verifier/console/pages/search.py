@@ -13,8 +13,10 @@ from verifier.item import Item, Kind
 from verifier.learning.taxonomy.edits import in_force
 from verifier.search.branches import MOST_REPORTS, Branch, branches_of, story_branches
 from verifier.search.finder import LONGEST_QUERY
+from verifier.search.overview import with_marks
 from verifier.search.ranking import Ranker
 from verifier.search.results import MOST_RESULTS, RERANKED, Hit, rerank
+from verifier.store.versions import Asset
 
 router = APIRouter()
 api = APIRouter(tags=["Search"])
@@ -60,7 +62,10 @@ def page(
     results, items = _search(services, q, [kind] if kind else [], RERANKED)
     sign = 1 if order.endswith("rank") else -1
     hits = sorted(results.hits, key=lambda hit: sign * getattr(hit, order))
-    found = {"hits": hits, "groups": results.groups, "items": items}
+    with services.store.reading() as session:
+        has_senses = Asset.SENSES in session.versions.active()
+    found = {"hits": hits, "groups": results.groups, "items": items, "has_senses": has_senses}
+    found["marked"] = {hit.id: with_marks(hit.snippet, q) for hit in hits}
     return render(request, "search.html", q=q, kind=kind, kinds=list(Kind), order=order, **found)
 
 

@@ -3,7 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
+from verifier.analysis import models
 from verifier.analysis.parser import Parser
 from verifier.learning.texts import Progress, Text
 from verifier.linguistics.syntax import Token
@@ -17,6 +19,10 @@ _LONGEST_SENTENCE = 500
 _FEWEST_USES = 8  # a rarer word will not reach the map anyway
 _ENOUGH_USES = 100
 _TEXTS_A_BATCH = 100
+
+
+def parser_in(model_folder: Path) -> Parser:
+    return Parser(models.parser_folder(model_folder))
 
 
 def sentences(text: str) -> Iterator[Span]:
@@ -33,8 +39,8 @@ def parse_sample(
     for start in range(0, len(chosen), _TEXTS_A_BATCH):
         batch = [(texts[at], spans) for at, spans in chosen[start : start + _TEXTS_A_BATCH]]
         parses = parser.parse([(text.content, sorted(spans)) for text, spans in batch])
-        for (text, _), parsed in zip(batch, parses, strict=True):
-            yield text.item, parsed.tokens
+        for (text, _), tokens in zip(batch, parses, strict=True):
+            yield text.item, tokens
         progress(start + len(batch), len(chosen))
 
 

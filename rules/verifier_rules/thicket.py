@@ -2,18 +2,16 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from verifier.linguistics.generalization import Generalization, Node
+from verifier.linguistics.quoting import excerpt
 from verifier.linguistics.syntax import ANY, LABEL_TAGS, PhraseType
 from verifier.linguistics.thicket import generalize_frames
-from verifier.linguistics.words import terms
 from verifier.profile import Profile
 from verifier.rule import FOR, Finding, Pair, Side, Signal, rule
 from verifier.thicket import thicket_of
 
 _FEWEST_SHARED_WORDS = 3
-_LONGEST_GAP = 16
 _RELATIONS = {
     "cause": "because of",
     "contrast": "in spite of",
@@ -60,18 +58,8 @@ def _strength(seed: Side, candidate: Side, found: Sequence[Generalization]) -> f
 
 
 def _words(profile: Profile, nodes: Sequence[Node]) -> str:
-    """In the seed's own wording, with an ellipsis for the words that are not shared."""
-    spans = sorted({node.left.span for node in nodes if node.has_content})
-    words = profile.quote(spans[0])
-    for (_, end), span in pairwise(spans):
-        gap = profile.quote((end, span[0]))
-        words += gap if len(gap) <= _LONGEST_GAP and _is_filler(gap) else " … "
-        words += profile.quote(span)
-    return f"“{' '.join(words.split())}”"
-
-
-def _is_filler(gap: str) -> bool:
-    return not terms(gap) and set(gap).isdisjoint('\n."“”')
+    spans = (node.left.span for node in nodes if node.has_content)
+    return f"“{excerpt(profile.content, spans)}”"
 
 
 def _halves(nodes: Sequence[Node]) -> tuple[Sequence[Node], Node, Sequence[Node]]:

@@ -8,6 +8,7 @@ from itertools import islice, pairwise
 from verifier.item import Item
 from verifier.linguistics.generalization import Parse
 from verifier.linguistics.patterns import Concept, Description, Pattern, lattice
+from verifier.linguistics.quoting import excerpt
 from verifier.linguistics.syntax import PhraseType, Token
 from verifier.linguistics.thicket import Thicket
 from verifier.linguistics.words import stem
@@ -105,8 +106,7 @@ class _Report:
                 readings.append(found)
         best = min(readings, key=_skipped)
         content = FIELD_SEPARATOR.join(fields_of(self.item).values())
-        words = [(content[token.start : token.end], token.tag.startswith("NNP")) for token in best]
-        said = " ".join(word if is_name else word.lower() for word, is_name in words)
+        said = excerpt(content, (token.span for token in best))
         return tuple(token.lemma for token in best), said
 
 

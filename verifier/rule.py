@@ -139,6 +139,7 @@ class Signal:
     `kin`, as "rule.signal", lends its curve where the labelled pairs never show this signal.
     `knots` are where its curve may bend; without them, fitting spaces them by quantile.
     `reach` is how many times the points of an ordinary signal fitting should expect of it.
+    `tells_look_alikes` has it fitted on right pairs moved to another city, too.
     """
 
     speaks: Literal["for", "against"]
@@ -146,6 +147,7 @@ class Signal:
     kin: str | None = None
     knots: tuple[float, ...] = ()
     reach: float = 1.0
+    tells_look_alikes: bool = False
 
 
 FOR, AGAINST = Signal("for"), Signal("against")

@@ -12,9 +12,9 @@ _SHOWN = 3
 
 
 @rule(
-    same_section=Signal("for", kin="taxonomy.must"),
-    other_section=Signal("against", kin="taxonomy.other_subject"),
-    same_tags=Signal("for", kin="taxonomy.must"),
+    same_section=Signal("for", kin="organizations.same_bodies"),
+    other_section=Signal("against", kin="organizations.missing"),
+    same_tags=Signal("for", kin="organizations.same_bodies"),
 )
 def category(pair: Pair) -> Iterator[Finding]:
     seed, candidate = pair.seed.profile, pair.candidate.profile

@@ -38,11 +38,17 @@ def numbers(pair: Pair) -> Iterator[Finding]:
     clashes: dict[str, Match] = {}
     for measure, signal in _SIGNALS.items():
         here, there = ours[measure], theirs[measure]
+        if not (here and there):
+            continue
         agreeing = [(a, b) for a in here for b in there if _agree(a, b)]
         for a, b in agreeing:
             prominence = (PROMINENCE[a.zone] + PROMINENCE[b.zone]) / 2
             matches[signal].append(Match(prominence * min(_detail(a), _detail(b)), a.span, b.span))
-        if here and there and not agreeing and measure is not Measure.FIGURE:
+        if measure is Measure.FIGURE:
+            # Only readings, such as a magnitude or a rate, are likely to be of the same thing.
+            here, there = ([q for q in side if not q.value.is_integer()] for side in (here, there))
+            agreeing = [(a, b) for a, b in agreeing if a in here]
+        if here and there and not agreeing:
             a, b = here[0], there[0]
             clash = Match(PROMINENCE[a.zone] * PROMINENCE[b.zone], a.span, b.span)
             if signal != "figure" or max(a.zone, b.zone) < Zone.BODY:

@@ -20,7 +20,9 @@ _BOTH_IN_THE_LEAD = PROMINENCE[Zone.LEAD] ** 2
     other_city=Signal("against", kin="places.other_region"),
     other_region=Signal("against", kin="places.other_city"),
     missing=AGAINST,
-    look_alike=Signal("against", knots=(0.1, 0.2, 0.3, 0.45, 0.6, 0.8), reach=6),
+    look_alike=Signal(
+        "against", knots=(0.1, 0.2, 0.3, 0.45, 0.6, 0.8), reach=6, tells_look_alikes=True
+    ),
 )
 def places(pair: Pair) -> Iterator[Finding]:
     sites, _ = match_names(pair, lambda side: side.profile.sites, _find_site)

@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator
 
+from verifier.linguistics.words import Span
 from verifier.profile import DateMention, Profile, Zone
 from verifier.rule import FOR, Finding, Pair, Signal, quoted, rule
 
 _SECONDS_A_DAY = 86_400
 _NEWS_CYCLE_DAYS = 1.0
 _SAME_EVENT_DAYS = 1.0
+_FOLLOW_UP_DAYS = 2
 _LEADING_DATES = 2
 
 
 @rule(
     published_apart=Signal("against", _NEWS_CYCLE_DAYS, knots=(0, 1, 2, 4, 10, 30, 120, 365)),
     events_apart=Signal("against", _SAME_EVENT_DAYS, knots=(0, 2, 7, 30, 365)),
+    looks_back=Signal("for", kin="time.same_weekday", reach=2),
     same_weekday=FOR,
     other_weekday=Signal("against"),
     file_photo=Signal("against", kin="time.other_weekday"),
@@ -25,6 +28,10 @@ def time(pair: Pair) -> Iterator[Finding]:
         yield Finding(
             "file_photo", 1.0, "It is marked as archive material", (), [candidate.file_photo]
         )
+
+    if look_back := _look_back(seed, candidate):
+        yield look_back
+        return
 
     ours, theirs = _leading(seed), _leading(candidate)
     gaps = [
@@ -62,6 +69,22 @@ def _publication(seed: Profile, candidate: Profile) -> Finding:
         else "Published within a day of each other"
     )
     return Finding("published_apart", days, reason)
+
+
+def _look_back(seed: Profile, candidate: Profile) -> Finding | None:
+    """A follow-up, however late, names the day on which the first report appeared."""
+    if not (seed.item.published and candidate.item.published):
+        return None
+    ours, theirs = seed.item.published.toordinal(), candidate.item.published.toordinal()
+    if abs(ours - theirs) <= _FOLLOW_UP_DAYS:
+        return None
+    later = seed if ours > theirs else candidate
+    for date in filter(_is_a_day, later.dates):
+        if date.days and 0 <= min(ours, theirs) - date.days[0] <= _FOLLOW_UP_DAYS:
+            reason = f"One looks back to “{later.quote(date.span)}”, when the other was news"
+            spans: tuple[list[Span], list[Span]] = [date.span], []
+            return Finding("looks_back", 1.0, reason, *(spans if later is seed else spans[::-1]))
+    return None
 
 
 def _leading(profile: Profile) -> list[DateMention]:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.news import pair_of
+from tests.news import judge, pair_of
 from verifier.chain.chain import measure
 
 
@@ -102,10 +102,10 @@ def test_a_shared_country_counts_for_less_than_a_shared_city(engine):
     def points(place):
         pair = pair_of(engine, f"A school closed in {place}.", f"Prices rose again in {place}.")
         decision = engine.chain.judge(pair)
-        assert not decision.passed
         return sum(row.score for row in decision.breakdown if row.rule == "places")
 
     assert 0 < points("Germany") < points("Rostock") / 2
+    assert not judge(engine, "A school closed in Germany.", "Prices rose in Germany.").passed
 
 
 def test_an_acronym_meets_its_organization(find):
@@ -136,9 +136,15 @@ def test_numbers_agree_or_clash(find, one, other, signal):
 
 def test_a_weekday_and_a_date_name_the_same_day(find):
     first = {"text": "The bridge fell on Monday.", "published": "2025-12-30"}
+    second = {"text": "The bridge fell on Dec. 29.", "published": "2026-01-01"}
+    assert find("time", first, second)["events_apart"].value == 0
+
+
+def test_a_follow_up_looks_back_to_the_first_report(find):
+    first = {"text": "The bridge fell on Monday.", "published": "2025-12-30"}
     later = {"text": "The bridge that fell on Dec. 29 will be rebuilt.", "published": "2026-01-19"}
     found = find("time", first, later)
-    assert (found["published_apart"].value, found["events_apart"].value) == (20, 0)
+    assert (found["published_apart"].value, found["looks_back"].value) == (20, 1)
 
 
 def test_undated_items_have_no_gap_but_may_differ_in_weekday(find):

@@ -13,12 +13,14 @@ LONGEST_READ = 60_000
 LEAD_WORDS = 45
 _LONGEST_PASSAGE = 450
 _LONGEST_HEADLINE = 220
+_SHORTEST_HEADLINE = 25
 _LONGEST_BYLINE_WORDS = 4
 
 LINE = re.compile(r"\S[^\n]*")
 _SENTENCE_END = re.compile(
     r"(?<=[a-z0-9]{2})(?<![A-Z][a-z]{2})(?<![A-Z][a-z]{3})[.!?][”\"’]?(?=\s|$)"
 )
+_BEFORE_OUTLET = re.compile(r" [-|«»] ")
 _ADDRESS = re.compile(r"https?://\S+|pic\.twitter\.com/\S+")
 _DATELINE = re.compile(
     r"(?P<place>[A-Z][A-Za-z.'’ -]{2,28}?(?:, [A-Z][A-Za-z. ]{1,18}?)?)?"
@@ -74,7 +76,7 @@ def lay_out(item: Item, furniture: Container[str] = ()) -> Page:
     fields = fields_of(item)
     labels = [text for name, text in fields.items() if name not in ("title", "text", "category")]
     body = _without_clutter(item, furniture)
-    title = _ADDRESS.sub(_blank, item.title)
+    title = _without_outlet(_ADDRESS.sub(_blank, item.title))
     start = len(title) + len(FIELD_SEPARATOR)
 
     dateline = None
@@ -90,7 +92,7 @@ def lay_out(item: Item, furniture: Container[str] = ()) -> Page:
             (body[: first_line.start()], body[first_line.end() :])
         )
     text = FIELD_SEPARATOR.join([_with_normal_capitals(title, body), body, *labels])
-    passages = [(0, min(len(title), _LONGEST_PASSAGE))] if title.strip() else []
+    passages = [(0, min(len(title.rstrip()), _LONGEST_PASSAGE))] if title.strip() else []
     passages += _lead(text, (start, start + len(body)), dateline)
     headline = passages[0] if passages else (0, 0)
     if not title.strip() and (end := _SENTENCE_END.search(text, *headline)):
@@ -108,6 +110,17 @@ def lay_out(item: Item, furniture: Container[str] = ()) -> Page:
 
 def _blank(clutter: re.Match[str] | str) -> str:
     return " " * len(clutter if isinstance(clutter, str) else clutter[0])
+
+
+def _without_outlet(title: str) -> str:
+    """Page titles often end in the site's name, with its town: "… | Daily Bugle, Leeds"."""
+    if not (separator := _BEFORE_OUTLET.search(title, _SHORTEST_HEADLINE)):
+        return title
+    head, tail = title[: separator.start()], WORD.findall(title, separator.end())
+    is_a_name = all(word in FUNCTION_WORDS or not word.islower() for word in tail)
+    # In Title Case, what follows a dash may as well be the rest of the headline.
+    stands_out = any(word.islower() and len(word) > 3 for word in head.split())
+    return head.ljust(len(title)) if is_a_name and (stands_out or separator[0] != " - ") else title
 
 
 def _without_clutter(item: Item, furniture: Container[str]) -> str:

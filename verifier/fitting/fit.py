@@ -26,13 +26,13 @@ _KNOT_QUANTILES = (0.01, 0.2, 0.4, 0.6, 0.8, 0.93, 0.99)
 _FEWEST_VALUES = 100
 _PAIRS_A_SET = 2000
 _EXPECTED_RANGE = 0.6
-_SMALLEST_RANGE = 0.1
+_SMALLEST_RANGE = 0.06
 _SIZE_PENALTY = 1.0
 _BEND_PENALTY = 2.0
 _KIN_PENALTY = 12.0
 _STRANGER_PENALTY = 0.3
 _SET_PENALTY = 60.0
-_F1_GIVEN_UP = 0.004
+_F1_GIVEN_UP = {Kind.ABSTRACT: 0.006}
 
 # Whom each kind borrows from, nearest first.
 _KIN = {
@@ -76,7 +76,11 @@ def fit(sets: Sequence[Measurements], signals: dict[str, Signal]) -> Weights:
     ramps = _place_knots(sets, signals)
     if not ramps:
         raise VerifierError(f"Fitting needs at least {_FEWEST_VALUES} labelled pairs.")
-    heights, priors = _optimize(sets, kinds, ramps)
+    parameters = _optimize(labelled, kinds, ramps)
+    # Made-up pairs would bend every curve, so they may only steepen those that tell them apart.
+    parameters = _optimize(sets, kinds, ramps, settled=parameters)
+    heights, priors = np.split(parameters[: -len(sets)], [-len(kinds)])
+    heights = heights.reshape(len(kinds), -1)
 
     seen = {
         kind: {
@@ -118,12 +122,15 @@ def _place_knots(sets: Sequence[Measurements], signals: dict[str, Signal]) -> di
 
 
 def _optimize(
-    sets: Sequence[Measurements], kinds: list[Kind], ramps: dict[str, _Ramps]
-) -> tuple[Floats, Floats]:
-    """Ramp heights and a prior for each kind.
+    sets: Sequence[Measurements],
+    kinds: list[Kind],
+    ramps: dict[str, _Ramps],
+    settled: Floats | None = None,
+) -> Floats:
+    """Each kind's ramp heights, then each kind's prior, then an offset for each set.
 
-    Each set also has an offset of its own, which is thrown away. It takes up the set's share of
-    relevant pairs, which would otherwise be put down to accidents such as having no dates.
+    The offsets are thrown away. They take up a set's share of relevant pairs, which would
+    otherwise be put down to accidents such as having no dates.
     """
     designs = [
         np.hstack([r.basis(table.values[name]) for name, r in ramps.items()]) for table in sets
@@ -168,9 +175,18 @@ def _optimize(
     # Overlapping signals can stand in for each other; the floor leaves each of them a small say.
     floors = np.tile(expected * _SMALLEST_RANGE / _EXPECTED_RANGE, len(kinds))
     bounds = [(floor, None) for floor in floors] + [(None, None)] * (len(kinds) + len(sets))
+    if settled is not None:
+        tells = [ramp.signal.tells_look_alikes for ramp in ramps.values()]
+        is_free = np.append(
+            np.tile(np.repeat(tells, steps), len(kinds)), [False] * (len(bounds) - size)
+        )
+        if not is_free.any():
+            return settled
+        bounds = [(x, None if free else x) for x, free in zip(settled, is_free, strict=True)]
     options = {"maxiter": 2000, "maxcor": 30, "ftol": 1e-8}
-    best = minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds, options=options).x
-    return best[:size].reshape(len(kinds), -1), best[size : size + len(kinds)]
+    start = np.zeros(len(bounds)) if settled is None else settled
+    best: Floats = minimize(loss, start, jac=True, bounds=bounds, options=options).x
+    return best
 
 
 def _with_borrowed(
@@ -202,13 +218,20 @@ def _for_all_kinds(fitted: dict[Kind, KindWeights]) -> Weights:
 
 
 def _best_threshold(sets: Sequence[Measurements], weights: Weights) -> float:
-    """The highest threshold with nearly the best mean F1, with soft edges so that no pair decides.
+    """The threshold with the best mean F1, with soft edges so that no single pair decides.
 
-    A stream meets more wrong pairs than a labelled set holds, so cheap precision is worth taking.
+    In a stream, short texts meet far more near misses than a labelled set holds; for them, a
+    little F1 is given up for precision.
     """
     thresholds = np.linspace(-1.5, 1.5, 31)
     f1 = np.zeros(len(thresholds))
     for table in sets:
         passes = expit(4 * (table.scores(weights) - thresholds[:, None]))
         f1 += 2 * (passes @ table.relevant) / (passes.sum(axis=1) + table.relevant.sum())
-    return round(float(thresholds[f1 >= f1.max() - _F1_GIVEN_UP * len(sets)].max()), 1) + 0.0
+    return (
+        round(
+            float(thresholds[f1 >= f1.max() - _F1_GIVEN_UP.get(sets[0].kind, 0) * len(sets)].max()),
+            1,
+        )
+        + 0.0
+    )

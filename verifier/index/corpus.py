@@ -15,6 +15,7 @@ _NEIGHBOURS = 14
 _SEEDS_TO_TRUST = 60
 _SECONDS_A_DAY = 86_400
 _HALF_AS_FRESH_DAYS = 5
+_CHANCE_WORDS = 1.5
 _CHUNK = 512
 
 
@@ -68,7 +69,8 @@ class Corpus:
         dates = (profile.item.published for profile in profiles)
         days = np.array([date.timestamp() / _SECONDS_A_DAY if date else np.nan for date in dates])
         gaps = np.fmax(np.abs(days[:, None] - self._days), 0, dtype=np.float32)
-        return np.divide(gaps, gaps + _HALF_AS_FRESH_DAYS)
+        distance: NDArray[np.float32] = gaps / (gaps + _HALF_AS_FRESH_DAYS)
+        return distance
 
     def _neighbourhoods(
         self,
@@ -89,5 +91,11 @@ class Corpus:
                     for level, column in sorted(found, reverse=True)
                     if column != own
                 ]
-            usual = scale.seed if profile.item.kind.is_seed else scale.media
+            # Few words are matched by chance far more easily than many.
+            by_chance = _CHANCE_WORDS / (len(profile.terms) + _CHANCE_WORDS)
+            usual = (
+                scale.seed + by_chance * (1 - scale.seed)
+                if profile.item.kind.is_seed
+                else scale.media
+            )
             yield Neighbourhood(similarities, nearest, own, usual, scale.ceiling, self._trust)

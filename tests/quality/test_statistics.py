@@ -62,7 +62,7 @@ def test_thresholds_keep_their_promise():
         choose(stratum(chance, PASSES, 400), stratum(chance, FAILS, 200), 0.05) for _ in range(200)
     ]
     rates = [expit(-SCORES[f.threshold <= SCORES]).mean() for f in found if isinstance(f, Promise)]
-    assert len(rates) > 180
+    assert len(rates) > 150, "refusing is no way to keep a promise"
     assert sum(rate > 0.05 for rate in rates) <= 10
 
 

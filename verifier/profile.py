@@ -5,6 +5,7 @@ Spans count characters of `Profile.content`, the item's fields end to end.
 
 import math
 from bisect import bisect_right
+from collections.abc import Callable, Iterable
 from enum import IntEnum, StrEnum
 from functools import cached_property
 from itertools import accumulate
@@ -195,6 +196,16 @@ class Profile(Struct, frozen=True, dict=True, eq=False):
         }
 
     @cached_property
+    def people_by_initial(self) -> dict[str, list[Name]]:
+        """By the first letter of the surname, which survives misspelling."""
+        return _grouped(self.people, lambda name: [name.words[-1][0]])
+
+    @cached_property
+    def organizations_by_form(self) -> dict[str, list[Name]]:
+        """By their initials, and by their one word if they have no more."""
+        return _grouped(self.organizations, lambda name: name.aliases)
+
+    @cached_property
     def _field_starts(self) -> tuple[list[str], list[int]]:
         fields = fields_of(self.item)
         lengths = (len(text) + len(FIELD_SEPARATOR) for text in fields.values())
@@ -225,6 +236,14 @@ class Profile(Struct, frozen=True, dict=True, eq=False):
             return item
 
         return msgspec.msgpack.decode(packed, type=Profile, dec_hook=restore_item)
+
+
+def _grouped(names: Iterable[Name], keys: Callable[[Name], Iterable[str]]) -> dict[str, list[Name]]:
+    groups: dict[str, list[Name]] = {}
+    for name in names:
+        for key in keys(name):
+            groups.setdefault(key, []).append(name)
+    return groups
 
 
 def pack_embedding(vector: NDArray[np.float32]) -> bytes:

@@ -19,12 +19,11 @@ def organizations(pair: Pair) -> Iterator[Finding]:
 
 
 def _find(name: Name, other: Side) -> tuple[Span, Zone] | None:
-    for body in other.profile.organizations:
-        if body.words == name.words or _abbreviates(name, body) or _abbreviates(body, name):
-            return body.span, body.zone
+    for form in name.aliases:
+        for body in other.profile.organizations_by_form.get(form, ()):
+            if body.words == name.words or 1 in (len(body.words), len(name.words)):
+                return body.span, body.zone
+    if name.zone is Zone.BODY:
+        return None
     words = [word for word in name.words if word not in FUNCTION_WORDS and len(word) > 1]
-    return written_in(name, words, other) if words and name.zone < Zone.BODY else None
-
-
-def _abbreviates(short: Name, full: Name) -> bool:
-    return len(short.words) == 1 and short.words[0] in full.aliases
+    return written_in(name, words, other) if words else None

@@ -46,11 +46,10 @@ def _leading_role(side: Side) -> Name | None:
 
 def _find(name: Name, other: Side) -> tuple[Span, Zone] | None:
     surname, has_namesake = name.words[-1], False
-    for person in other.profile.people:
-        if person.words[-1][0] == surname[0]:
-            if _is_same_person(name, person):
-                return person.span, person.zone
-            has_namesake |= person.words[-1] == surname
+    for person in other.profile.people_by_initial.get(surname[0], ()):
+        if _is_same_person(name, person):
+            return person.span, person.zone
+        has_namesake |= person.words[-1] == surname
     return None if has_namesake else written_in(name, [surname], other)
 
 

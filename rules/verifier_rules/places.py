@@ -71,10 +71,7 @@ def _shared(
                     strength, label = strength / 2, f"the area of {label}"
             elif a.place.region and a.place.region == b.place.region:
                 signal, label = "same_region", a.place.region
-            elif a.place.country == b.place.country and Level.COUNTRY in (
-                a.place.level,
-                b.place.level,
-            ):
+            elif _share_a_named_country(a.place, b.place):
                 signal, label = "same_country", a.place.country
                 strength *= (_rarity(pair.seed, a) + _rarity(pair.candidate, b)) / 2
             else:
@@ -84,6 +81,11 @@ def _shared(
                 best[signal] = Match(strength, a.span, b.span), f"Both {verb} {label}"
     for signal, (match, reason) in best.items():
         yield Finding(signal, match.strength, reason, [match.seed], [match.candidate])
+
+
+def _share_a_named_country(a: Place, b: Place) -> bool:
+    """Two towns that merely lie in one country have nothing in common."""
+    return a.country == b.country and Level.COUNTRY in (a.level, b.level)
 
 
 def _rarity(side: Side, mention: PlaceMention) -> float:

@@ -1,6 +1,7 @@
 """The content words of a whole page, counted without parsing it."""
 
 import hashlib
+import re
 from collections import Counter
 
 import numpy as np
@@ -15,13 +16,18 @@ from verifier.profile import TERM, Topic, Zone
 _WORDS_THAT_IDENTIFY_A_TEXT = 80
 _WORDS_THAT_NEED_NO_TITLE = 30
 _MOST_TOPICS = 24
+_AROUND_WORDS = re.compile(f"({WORD.pattern})")
 
 
 class Vocabulary:
     def __init__(self, page: Page) -> None:
-        found = [(key, *m.span()) for m in WORD.finditer(page.text) if (key := term(m[0]))]
+        # Gaps and words alternate, so their lengths give every offset without a match object each.
+        parts = _AROUND_WORDS.split(page.text)
+        offsets = np.fromiter(map(len, parts), np.int64, len(parts)).cumsum()
+        keys = np.fromiter(map(term, parts[1::2]), np.int64, len(parts) // 2)
+        content = keys.nonzero()
         self._page = page
-        self._keys, self._starts, self._ends = np.array(found, np.int64).reshape(-1, 3).T
+        self._keys, self._starts, self._ends = keys[content], offsets[::2][content], offsets[1::2][content]
         in_lead = (self._starts < page.lead_end) | (self._starts >= page.body[1])
         self._zones = np.where(in_lead, Zone.LEAD, Zone.BODY)
         self._zones[self._starts < page.headline[1]] = Zone.HEADLINE

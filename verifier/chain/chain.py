@@ -5,7 +5,6 @@ import logging
 import math
 import time
 from collections import defaultdict
-from collections.abc import Iterator
 
 from verifier.chain.registry import signals_of
 from verifier.chain.weights import Weights
@@ -64,7 +63,7 @@ class Chain:
                 value = None if finding.value is None else round(float(finding.value), 4)
                 curve = weights.curves.get(f"{rule.name}.{finding.signal}")
                 points = round(curve.at(value), 3) + 0.0 if curve and value is not None else 0.0
-                reason, evidence = finding.reason[:_LONGEST_REASON], tuple(_evidence(pair, finding))
+                reason, evidence = finding.reason[:_LONGEST_REASON], _evidence(pair, finding)
                 rows.append(Row(rule.name, finding.signal, value, points, reason, evidence))
             self.seconds_by_rule[rule.name] += time.perf_counter() - started
         if gate := seed.gate or candidate.gate:
@@ -89,9 +88,9 @@ def probability(score: float) -> float:
     return round((1 + math.tanh(score / 2)) / 2, 4)
 
 
-def _evidence(pair: Pair, finding: Finding) -> Iterator[Evidence]:
-    seed, candidate = pair.seed.profile, pair.candidate.profile
-    for span in finding.seed:
-        yield Evidence("seed", *seed.locate(span))
-    for span in finding.candidate:
-        yield Evidence("candidate", *candidate.locate(span))
+def _evidence(pair: Pair, finding: Finding) -> tuple[Evidence, ...]:
+    ours, theirs = pair.seed.profile.locate, pair.candidate.profile.locate
+    return (
+        *[Evidence("seed", *ours(span)) for span in finding.seed],
+        *[Evidence("candidate", *theirs(span)) for span in finding.candidate],
+    )

@@ -1,5 +1,6 @@
 """The `verifier` command. Each command imports what it needs when it runs, so help is quick."""
 
+import gc
 import logging
 import os
 import sys
@@ -31,6 +32,8 @@ def _attach_commands() -> None:
 def main() -> None:
     # The work is many small products, which threads only slow down.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Profiles and decisions are many small objects without cycles; seldom look for any.
+    gc.set_threshold(200_000, 20, 20)
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     logging.basicConfig(format="%(message)s")
     logging.getLogger("verifier").setLevel(logging.INFO)

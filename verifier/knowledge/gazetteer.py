@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -20,6 +21,7 @@ _LATIN_NAME = re.compile(r"[A-Z][a-z]{3,}(?: [A-Z][a-z]+)*")
 _SHORT_FORMS = {"saint": "st", "fort": "ft", "mount": "mt"}
 
 
+@lru_cache(maxsize=20_000)
 def place_key(name: str) -> str:
     return " ".join(_SHORT_FORMS.get(word, word) for word in map(fold, WORD.findall(name)))
 

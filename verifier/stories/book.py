@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-SAMPLE_FROM_EACH_END = 3
+SAMPLE_FROM_EACH_END = 2
 
 
 @dataclass(frozen=True)

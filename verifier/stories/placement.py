@@ -10,7 +10,7 @@ from verifier.stories.book import StoryBook
 _STORIES_TRIED = 3
 _JOIN = -0.15
 _MERGE = -0.15
-_MERGE_SAMPLE = 3
+_MERGE_SAMPLE = 2
 # No one pair outweighs the rest, however sure it is; a contradiction says more than agreement.
 _LOUDEST_YES = 3.0
 _LOUDEST_NO = -5.0

@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 import msgspec
 
 from verifier.decision import Decision
-from verifier.events import Event, StoryMerge, StoryMove
+from verifier.events import Event, ReviewDue, Ruling, StoryMerge, StoryMove, Verdict
 from verifier.store import Store
 from verifier.store.progress import Lease, Progress
 from verifier_consumers.broker import LARGEST_VALUE, Outgoing, Publisher
@@ -36,6 +36,11 @@ def publications(events: Iterable[Event], settings: KafkaSettings) -> Iterator[O
             yield Outgoing(settings.stories_topic, event.item.encode(), encode(event))
         elif isinstance(event, StoryMerge):
             yield Outgoing(settings.stories_topic, event.merged.encode(), encode(event))
+        elif isinstance(event, Verdict | ReviewDue):
+            yield Outgoing(settings.stories_topic, event.seed.encode(), encode(event))
+        elif isinstance(event, Ruling):
+            key = event.item or event.story or ""
+            yield Outgoing(settings.stories_topic, key.encode(), encode(event))
 
 
 class Relay:

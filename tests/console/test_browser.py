@@ -85,6 +85,8 @@ def test_from_a_story_through_a_breakdown_to_an_overrule_on_the_topic(visit, eng
         box = client_of(services).get("/api/related", params={"id": FIRST}, headers=headers)
         assert box.json()["related"] == []
         stream.settle()
+        (verdict,) = (event for event in stream.values("stories") if event["type"] == "verdict")
+        assert (verdict["editor"], verdict["verdict"]) == ("editor", "FAILED")
         said = [d for d in stream.values("decisions") if d.get("id") == pair_id(FIRST, PHOTO)]
         assert [(d["decision"], d["gate"]) for d in said] == [
             ("PASSED", None),

@@ -69,7 +69,7 @@ class Verifier:
 
     def _process(self, outcomes: Iterable[Record | Refusal]) -> Result:
         result, waiting = Result(), iter(outcomes)
-        while batch := list(islice(waiting, self._settings.batch_size)):
+        while batch := list(islice(waiting, self._settings.bulk_batch_size)):
             result.refusals += [outcome for outcome in batch if isinstance(outcome, Refusal)]
             result.extend(self._pipeline.process([o for o in batch if isinstance(o, Record)]))
         result.extend(self._pipeline.release_due())

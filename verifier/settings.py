@@ -15,6 +15,8 @@ from pydantic_settings import (
 
 from verifier.errors import VerifierError
 
+_BULK_BATCH_SIZE = 512
+
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
@@ -26,7 +28,12 @@ class Settings(BaseSettings):
     weights: Path | None = None
     taxonomy: Path | None = None
     index_size: int = Field(default=50_000, ge=1)
-    batch_size: int = Field(default=512, ge=1, le=2000)
+    batch_size: int = Field(default=64, ge=1, le=2000)
+
+    @property
+    def bulk_batch_size(self) -> int:
+        """Where nobody is waiting, large batches are quicker and show each item more rivals."""
+        return self.batch_size if "batch_size" in self.model_fields_set else _BULK_BATCH_SIZE
 
     @classmethod
     def load(cls, **flags: Any) -> Self:

@@ -27,7 +27,11 @@ class Vocabulary:
         keys = np.fromiter(map(term, parts[1::2]), np.int64, len(parts) // 2)
         content = keys.nonzero()
         self._page = page
-        self._keys, self._starts, self._ends = keys[content], offsets[::2][content], offsets[1::2][content]
+        self._keys, self._starts, self._ends = (
+            keys[content],
+            offsets[::2][content],
+            offsets[1::2][content],
+        )
         in_lead = (self._starts < page.lead_end) | (self._starts >= page.body[1])
         self._zones = np.where(in_lead, Zone.LEAD, Zone.BODY)
         self._zones[self._starts < page.headline[1]] = Zone.HEADLINE

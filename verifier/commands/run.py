@@ -45,7 +45,7 @@ def run(
     models: ModelFolder = None,
     index_size: IndexSize = None,
     batch_size: Annotated[
-        int | None, Option(help="Items to a transaction.", show_default="64")
+        int | None, Option(help="Items to a transaction.", show_default="512")
     ] = None,
 ) -> None:
     """Find each item's candidates, judge every pair, form stories, and store it all."""
@@ -74,9 +74,10 @@ def run(
     refusals, counts = Refusals(), Counter[str]()
     outcomes = read_inputs([name for name in inputs if name not in urls])
     records = refusals.sift(outcomes if follow else chain(outcomes, polling.fetch_once(urls)))
-    batches = _batches(
-        in_order_of_publication(records) if backfill else records, settings.batch_size
-    )
+    batches = _batches(records, settings.bulk_batch_size)
+    if backfill:
+        # Small batches, because live workers wait while one is written.
+        batches = _batches(in_order_of_publication(records), settings.batch_size)
     if follow:
         polls = polling.follow(urls, interval=interval, stop=_stop_on_signal())
         batches = chain(batches, _polled(polls, refusals, settings.batch_size))

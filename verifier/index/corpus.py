@@ -12,6 +12,7 @@ from verifier.profile import Profile
 from verifier.rule import Neighbourhood, Side
 
 _NEIGHBOURS = 14
+_FLOOD_RANK = 100
 _SEEDS_TO_TRUST = 60
 _SECONDS_A_DAY = 86_400
 _HALF_AS_FRESH_DAYS = 5
@@ -20,19 +21,20 @@ _CHUNK = 512
 
 
 class _Scale(NamedTuple):
-    """One measure of similarity: the usual best rival of a seed and of a caption in general news,
-    the share that a rival loses for being from another time, and a ceiling on rivals, which keeps
-    a story so large that it is its own rival from counting against itself.
-    """
+    """The levels of one measure of similarity."""
 
-    seed: float
-    media: float
+    usual_seed_rival: float
+    usual_media_rival: float
+    # The share that a rival loses for being from another time.
     staleness: float
+    # A rival nearer than this is the same story, whatever its partner says.
     ceiling: float
+    # Where the hundredth neighbour is this near, one story floods the corpus and is its own rival.
+    flood: tuple[float, float]
 
 
-_WORDING = _Scale(seed=0.2, media=0.13, staleness=0.5, ceiling=0.45)
-_MEANING = _Scale(seed=0.56, media=0.46, staleness=0.25, ceiling=0.85)
+_WORDING = _Scale(0.2, 0.13, staleness=0.5, ceiling=0.45, flood=(0.07, 0.11))
+_MEANING = _Scale(0.56, 0.46, staleness=0.25, ceiling=0.85, flood=(0.45, 0.53))
 
 
 class Corpus:
@@ -58,10 +60,17 @@ class Corpus:
         vectors = Vectors.blank(len(profiles))
         for row, profile in enumerate(profiles):
             vectors.put(row, profile.terms, weighed[row][1], profile.embedding)
-        wording, meaning = self._seeds.compare(vectors)
+        tables = dict(zip((_WORDING, _MEANING), self._seeds.compare(vectors), strict=True))
         distance = self._distance_in_time(profiles)
-        by_wording = self._neighbourhoods(profiles, wording, distance, _WORDING)
-        by_meaning = self._neighbourhoods(profiles, meaning, distance, _MEANING)
+        levels = {
+            scale: table * (1 - scale.staleness * distance) for scale, table in tables.items()
+        }
+        flood = np.minimum(*(_flood(levels[scale], scale) for scale in tables))
+        trust = (self._trust * (1 - flood)).tolist()
+        by_wording, by_meaning = (
+            self._neighbourhoods(profiles, tables[scale], levels[scale], trust, scale)
+            for scale in tables
+        )
         return map(Side, profiles, *zip(*weighed, strict=True), by_wording, by_meaning)
 
     def _distance_in_time(self, profiles: Sequence[Profile]) -> NDArray[np.float32]:
@@ -75,27 +84,27 @@ class Corpus:
     def _neighbourhoods(
         self,
         profiles: Sequence[Profile],
-        table: NDArray[np.float32],
-        distance: NDArray[np.float32],
+        similarities: NDArray[np.float32],
+        levels: NDArray[np.float32],
+        trust: list[float],
         scale: _Scale,
     ) -> Iterator[Neighbourhood]:
-        discounted = table * (1 - scale.staleness * distance)
-        for profile, similarities, levels in zip(profiles, table, discounted, strict=True):
+        for row, profile in enumerate(profiles):
             own = self._column_of.get(profile.text_key)
             nearest: list[tuple[int, float]] = []
-            if self._trust:
-                columns = levels.argpartition(-_NEIGHBOURS - 1)[-_NEIGHBOURS - 1 :]
-                found = zip(levels[columns].tolist(), columns.tolist(), strict=True)
-                nearest = [
-                    (column, level)
-                    for level, column in sorted(found, reverse=True)
-                    if column != own
-                ]
-            # Few words are matched by chance far more easily than many.
-            by_chance = _CHANCE_WORDS / (len(profile.terms) + _CHANCE_WORDS)
-            usual = (
-                scale.seed + by_chance * (1 - scale.seed)
-                if profile.item.kind.is_seed
-                else scale.media
-            )
-            yield Neighbourhood(similarities, nearest, own, usual, scale.ceiling, self._trust)
+            if trust[row]:
+                columns = levels[row].argpartition(-_NEIGHBOURS - 1)[-_NEIGHBOURS - 1 :]
+                found = sorted(zip(levels[row, columns].tolist(), columns.tolist(), strict=True))
+                nearest = [(column, level) for level, column in reversed(found) if column != own]
+            usual = scale.usual_media_rival
+            if profile.item.kind.is_seed:
+                # Few words are matched by chance far more easily than many.
+                by_chance = _CHANCE_WORDS / (len(profile.terms) + _CHANCE_WORDS)
+                usual = scale.usual_seed_rival + by_chance * (1 - scale.usual_seed_rival)
+            yield Neighbourhood(similarities[row], nearest, own, usual, scale.ceiling, trust[row])
+
+
+def _flood(levels: NDArray[np.float32], scale: _Scale) -> NDArray[np.float64]:
+    if levels.shape[1] < _FLOOD_RANK:
+        return np.zeros(len(levels))
+    return np.interp(np.partition(levels, -_FLOOD_RANK)[:, -_FLOOD_RANK], scale.flood, (0, 1))

@@ -1,5 +1,6 @@
 """Runs batches against a store that other processes may be writing to."""
 
+import gc
 import logging
 import time
 from collections.abc import Sequence
@@ -45,6 +46,8 @@ class Pipeline:
 
     def process(self, requests: Sequence[Request]) -> Result:
         """Commit the requests. One that fails is refused alone; an outage raises."""
+        # The last batch's plan refers to itself and holds large arrays; this is the cheap moment.
+        gc.collect(1)
         try:
             return self._commit(requests) or self.process(requests)
         except (StoreUnavailableError, MemoryError):

@@ -12,7 +12,7 @@ from verifier.profile import Profile
 from verifier.store import Session
 from verifier.store.items import Shelf, Standing
 
-_PROFILES_KEPT = 2500
+_PROFILES_KEPT = 1500
 _ITEMS_THAT_SHOW_FURNITURE = 1500
 
 

@@ -18,7 +18,7 @@ class Neighbourhood(Struct, frozen=True):
     """How similar an item is, by one measure, to the recent seeds of the corpus.
 
     `nearest` are columns of `similarities`, with levels discounted for distance in time. Where
-    the corpus is too small or too flooded to tell, a `usual` level stands in, for the share `1 - trust`.
+    the corpus is too small or flooded, a `usual` level stands in, for the share `1 - trust`.
     """
 
     similarities: NDArray[np.float32]

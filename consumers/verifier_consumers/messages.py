@@ -104,15 +104,16 @@ def first_sent(message: Message) -> int:
 
 def _read_items(reading: Reading) -> None:
     message, origin = reading.message, reading.origin
+    receipt = f"{origin} {message.timestamp}"
     if message.value is None:
-        reading.requests.append(Record(origin, parse_item(_withdrawal(message.key))))
+        reading.requests.append(Record(origin, parse_item(_withdrawal(message.key)), receipt))
         return
     outcomes = read_message(message.value, origin)
     if len(outcomes) > MAX_RECORDS:
         raise VerifierError(f"the message holds more than the limit of {MAX_RECORDS:,} records")
     for outcome in outcomes:
         if isinstance(outcome, Record):
-            reading.requests.append(Record(origin, outcome.item))
+            reading.requests.append(Record(origin, outcome.item, receipt))
         elif isinstance(outcome, Refusal):
             place = outcome.origin.removeprefix(origin).lstrip(":")
             is_one_of_many = place and len(outcomes) > 1

@@ -23,8 +23,9 @@ _LEADING_DATES = 2
 )
 def time(pair: Pair) -> Iterator[Finding]:
     seed, candidate = pair.seed.profile, pair.candidate.profile
-    yield _publication(seed, candidate)
-    if candidate.file_photo:
+    is_file_photo = bool(candidate.file_photo) and not pair.is_between_seeds
+    yield _publication(seed, candidate, is_file_photo)
+    if is_file_photo and candidate.file_photo:
         yield Finding(
             "file_photo", 1.0, "It is marked as archive material", (), [candidate.file_photo]
         )
@@ -49,11 +50,11 @@ def time(pair: Pair) -> Iterator[Finding]:
         yield from _weekdays(pair, ours, theirs)
 
 
-def _publication(seed: Profile, candidate: Profile) -> Finding:
+def _publication(seed: Profile, candidate: Profile, is_file_photo: bool) -> Finding:
     if not seed.item.published:
         return Finding("published_apart", None, "They do not both have a date")
     # An archive photo is as old as its caption says, whenever it was sent again.
-    if candidate.file_photo and (taken := next((d for d in candidate.dates if d.days), None)):
+    if is_file_photo and (taken := next((d for d in candidate.dates if d.days), None)):
         first, last = taken.days or (0, 0)
         day = seed.item.published.toordinal()
         gap = max(first - day, day - last, 0)

@@ -84,3 +84,15 @@ def test_background_statistics_tell_names_from_words():
         False,
     )
     assert (background.given_names, background.surnames) == ({"ann"}, {"lee"})
+
+
+def test_a_live_blogs_revisions_are_not_furniture():
+    furniture = Furniture()
+    for title in ("Roof falls in", "Mayor visits site", "Owner questioned", "Roads reopen"):
+        furniture.observe(sample("fire-leeds-1", title=title))
+    assert furniture.within(ITEMS["fire-leeds-1"]) == set()
+
+
+def test_a_credit_is_passed_over_only_as_a_whole_word(engine):
+    profile = profile_of(engine, text="SINGAPORE (AP) — A ship sank. By AP staff.", credit="AP")
+    assert ([m.place.name for m in profile.places], profile.organizations) == (["Singapore"], ())

@@ -71,6 +71,7 @@ def test_purging_by_source(demo, tmp_path):
         (["related", "a"], "no store"),
         (["run", SAMPLE, "--index-size", "0"], "index_size"),
         (["verify", SAMPLE, "--pairs", "p.tsv", "--out", SAMPLE], "overwrite"),
+        (["run", ".", "--out", "out.jsonl"], "join the input"),
     ],
 )
 def test_what_cannot_run_says_why_and_leaves_nothing(tmp_path, arguments, cause):

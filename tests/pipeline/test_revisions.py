@@ -1,3 +1,5 @@
+import json
+import os
 import time
 from datetime import UTC, datetime
 
@@ -9,6 +11,7 @@ from hypothesis import strategies as st
 from tests.news import ITEMS, logged, record, related, sample, send, stories
 from verifier.pipeline.queries import UnknownItemError
 from verifier.pipeline.revisions import Revisions
+from verifier.readers import Record, read_inputs
 
 ARTICLE, PHOTO = "fire-leeds-1", "fire-leeds-photo"
 TAKEDOWN = {"id": ARTICLE, "status": "canceled"}
@@ -18,8 +21,10 @@ def revise(*deliveries):
     """The text that may be shown after these revisions of one item, or None."""
     revisions = Revisions({}, {}, set())
     for delivery in deliveries:
-        origin, fields = delivery if isinstance(delivery, tuple) else ("test", delivery)
-        revisions.take(record({"id": "a", **fields}, origin))
+        origin, receipt, fields = (
+            delivery if isinstance(delivery, tuple) else ("test", None, delivery)
+        )
+        revisions.take(Record(origin, record({"id": "a", **fields}).item, receipt))
     revisions.settle()
     return revisions.contents["a"].text if revisions.standings["a"].is_live else None
 
@@ -67,10 +72,28 @@ def test_the_order_of_revisions(deliveries, shown):
     assert revise(*deliveries) == shown
 
 
-def test_reading_a_file_again_does_not_repeat_a_withdrawal_that_it_lifts():
-    file = [("f:1", text("a", version=1)), ("f:2", GONE), ("f:3", text("back", version=2))]
-    assert revise(*file, *file) == "back"
-    assert revise(*file, ("f:4", GONE)) is None
+def file(name, edition, *lines):
+    return [(f"{name}:{n}", f"{edition} {n}", fields) for n, fields in enumerate(lines, 1)]
+
+
+def test_reading_files_again_does_not_repeat_a_withdrawal_that_was_lifted():
+    files = [*file("one", 1, text("a", version=1), GONE), *file("two", 2, text("back", version=2))]
+    assert revise(*files, *files) == "back"
+
+
+def test_nor_does_reading_a_file_that_has_grown():
+    lines = [text("a", version=1), GONE, text("back", version=2)]
+    assert revise(*file("f", 1, *lines), *file("f", 2, *lines)) == "back"
+    assert revise(*file("f", 1, *lines), *file("f", 2, *lines, GONE, lines[2])) is None
+
+
+def test_a_file_name_used_again_brings_a_new_withdrawal(tmp_path):
+    path, deliveries = tmp_path / "latest.jsonl", []
+    for edition, fields in enumerate([text("a", version=1), GONE, text("back", version=2), GONE]):
+        path.write_text(json.dumps({"id": "a", **fields}))
+        os.utime(path, (edition, edition))
+        deliveries += [(r.origin, r.receipt, fields) for r in read_inputs([str(path)])]
+    assert (revise(*deliveries[:3]), revise(*deliveries)) == ("back", None)
 
 
 @settings(derandomize=True, max_examples=60)
@@ -156,3 +179,36 @@ def test_a_photo_inside_an_article_already_taken_down_stays_hidden(pipeline, sto
     send(pipeline, TAKEDOWN, "fire-leeds-2")
     send(pipeline, ARTICLE, sample(PHOTO, parent=ARTICLE))
     assert related(store, "fire-leeds-2") == []
+
+
+def test_a_photo_that_came_alone_takes_no_caption_from_an_embargoed_article(pipeline, store):
+    send(pipeline, sample(PHOTO, version=1))
+    secret = sample(PHOTO, version=2, parent=ARTICLE, text="The owner will be charged.")
+    send(pipeline, sample(ARTICLE, embargoed_until="2999-01-01"), secret)
+    with store.reading() as session:
+        assert session.documents.items([PHOTO])[PHOTO].text == ITEMS[PHOTO].text
+
+
+def test_what_came_inside_a_refused_item_is_refused(pipeline):
+    send(pipeline, ARTICLE)
+    result = send(pipeline, sample(ARTICLE, source="Another outlet"), sample(PHOTO, parent=ARTICLE))
+    assert (len(result.refusals), result.events) == (2, [])
+
+
+def test_an_embargo_is_inherited_at_any_depth():
+    revisions = Revisions({}, {}, set())
+    revisions.take(record({"id": "0", "text": "a", "embargoed_until": "2999-01-01"}))
+    for depth in range(1, 40):
+        revisions.take(record({"id": str(depth), "text": "a", "parent": str(depth - 1)}))
+    revisions.settle()
+    assert not any(standing.is_live for standing in revisions.standings.values())
+
+
+@pytest.mark.parametrize("fate", [TAKEDOWN, sample("fossil-winton-1", id=ARTICLE, source=None)])
+def test_copies_keep_their_photo_whatever_becomes_of_the_original(pipeline, store, fate):
+    send(pipeline, ARTICLE, *(sample(ARTICLE, id=f"copy-{n}") for n in range(14)))
+    send(pipeline, PHOTO, "fossil-winton-video")
+    send(pipeline, fate)
+    assert related(store, "copy-5") == [PHOTO]
+    if fate is not TAKEDOWN:
+        assert related(store, ARTICLE) == ["fossil-winton-video"]

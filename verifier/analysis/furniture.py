@@ -13,21 +13,25 @@ _PARAGRAPHS_REMEMBERED = 60_000
 class Furniture:
     """A paragraph is furniture once it has stood under three headlines that have little in common.
 
-    Copies and updates of one article share their headline's words, so they never make furniture.
+    Copies of one article share their headline's words, and its revisions its id: neither counts.
     """
 
     def __init__(self) -> None:
-        self._witnesses: OrderedDict[int, tuple[frozenset[int], ...]] = OrderedDict()
+        self._witnesses: OrderedDict[int, tuple[tuple[str, frozenset[int]], ...]] = OrderedDict()
 
     def observe(self, item: Item) -> None:
         headline = frozenset(terms(item.title))
         if not item.source or not headline:
             return
+        witness = item.id, headline
         for key in self._keys(item).values():
             seen = self._witnesses.pop(key, ())
-            is_unrelated = all(4 * len(headline & other) < len(headline) for other in seen)
+            is_unrelated = all(
+                other_id != item.id and 4 * len(headline & other) < len(headline)
+                for other_id, other in seen
+            )
             is_witness = is_unrelated and len(seen) < _WITNESSES_NEEDED
-            self._witnesses[key] = (*seen, headline) if is_witness else seen
+            self._witnesses[key] = (*seen, witness) if is_witness else seen
         while len(self._witnesses) > _PARAGRAPHS_REMEMBERED:
             self._witnesses.popitem(last=False)
 

@@ -139,8 +139,8 @@ def _without_clutter(item: Item, furniture: Container[str]) -> str:
         is_at_top = is_at_top and number < 12 and len(words) < 100
         if "/" in line:
             line = _ADDRESS.sub(_blank, line)
-        if item.credit:
-            line = line.replace(item.credit, _blank(item.credit))
+        if item.credit and item.credit in line:
+            line = re.sub(rf"(?<![\w(]){re.escape(item.credit)}(?!\w)", _blank, line)
         lines[number] = _CREDIT.sub(_blank, line) if _CREDIT_HINT.search(line) else line
     kept = "\n".join(lines)
     return (kept if kept.strip() else item.text[:LONGEST_READ]).ljust(len(item.text))

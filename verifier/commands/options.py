@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -7,6 +8,18 @@ from typing import Annotated
 from typer import Argument, Option
 
 from verifier.display.terminal import Format
+from verifier.errors import VerifierError
+
+
+def check_output(out: Path | None, inputs: Iterable[str | Path]) -> None:
+    """Refuse, before any work, a file that is also read or that cannot be made."""
+    if out is None:
+        return
+    for name in inputs:
+        if out.resolve().is_relative_to(Path(name).resolve()):
+            raise VerifierError(f"--out would overwrite or join the input {name}.")
+    if not out.parent.is_dir():
+        raise VerifierError(f"Cannot write {out}: its folder does not exist.")
 
 
 class Panel(StrEnum):

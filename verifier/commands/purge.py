@@ -43,8 +43,8 @@ def purge(
             else:
                 before = None if older_than is None else time.time() - older_than * _SECONDS_A_DAY
                 chosen = session.items.with_text(source=source, before=before)
-        if dry_run:
-            print(*chosen, sep="\n")
-        else:
+            if dry_run:
+                print(*session.items.with_descendants(chosen), sep="\n")
+        if not dry_run:
             note(f"{purging.purge(store, chosen)} items purged.")
     refusals.exit()

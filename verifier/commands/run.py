@@ -10,7 +10,15 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from verifier.commands.options import Db, IndexSize, ModelFolder, Panel, TaxonomyFile, WeightsFile
+from verifier.commands.options import (
+    Db,
+    IndexSize,
+    ModelFolder,
+    Panel,
+    TaxonomyFile,
+    WeightsFile,
+    check_output,
+)
 from verifier.display.terminal import Refusals, note, progress
 from verifier.errors import VerifierError
 
@@ -66,6 +74,7 @@ def run(
         index_size=index_size,
         batch_size=batch_size,
     )
+    check_output(out, inputs)
     urls = list(filter(polling.is_url, inputs))
     if follow and (backfill or not urls):
         raise VerifierError(

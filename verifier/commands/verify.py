@@ -7,7 +7,14 @@ from typing import Annotated
 
 from typer import Option, Typer
 
-from verifier.commands.options import Inputs, ModelFolder, Panel, TaxonomyFile, WeightsFile
+from verifier.commands.options import (
+    Inputs,
+    ModelFolder,
+    Panel,
+    TaxonomyFile,
+    WeightsFile,
+    check_output,
+)
 from verifier.display.terminal import Format, Refusals, print_json, print_rows, progress
 from verifier.errors import VerifierError
 
@@ -35,10 +42,7 @@ def verify(
     from verifier.readers import Refusal, read_inputs, read_table
     from verifier.settings import Settings
 
-    if out and out.resolve() in {Path(name).resolve() for name in (*inputs, str(pairs))}:
-        raise VerifierError(f"--out would overwrite the input {out}.")
-    if out and not out.parent.is_dir():
-        raise VerifierError(f"Cannot write {out}: its folder does not exist.")
+    check_output(out, [*inputs, pairs])
     refusals = Refusals()
     outcomes = read_inputs(inputs)
     rows = list(read_table(str(pairs), ["seed", "candidate"]))

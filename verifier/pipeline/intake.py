@@ -17,11 +17,7 @@ def revise(session: Session, requests: Sequence[Request], shelf: Shelf) -> Revis
     ids = [record.item.id for record, _ in records] + [
         r.id for r in requests if isinstance(r, Release)
     ]
-    touched = session.items.get(ids)
-    below = {*ids}
-    while children := [child for child in session.items.children(below) if child.id not in touched]:
-        touched |= {child.id: child for child in children}
-        below = {child.id for child in children}
+    touched = session.items.with_descendants(ids)
     ancestors: dict[str, Standing] = {}
     above = {record.item.parent for record, _ in records} | {s.parent for s in touched.values()}
     while parents := session.items.get(

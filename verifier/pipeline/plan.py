@@ -19,6 +19,7 @@ from verifier.pipeline.verdicts import VerdictDesk
 from verifier.profile import Profile
 from verifier.readers import Refusal
 from verifier.store import Session
+from verifier.store.decisions import Link
 from verifier.store.items import Shelf, Standing
 from verifier.stories.book import Merge
 
@@ -36,6 +37,7 @@ class Plan:
         self._item_seq: dict[str, int] = {}
         self._entering: list[str] = []
         self._leaving: list[str] = []
+        self._heirs: dict[str, str] = {}
         self._number_items()
         self.profiles = self._analyze()
         self._docket = Docket(session, bench, self._revisions.standings | self._changed)
@@ -65,19 +67,13 @@ class Plan:
 
     def _number_items(self) -> None:
         for key in self._revisions.changed():
-            old, new = (
-                self._revisions.before.get(key, Standing(id=key)),
-                self._revisions.standings[key],
-            )
+            old = self._revisions.before.get(key, Standing(id=key))
+            new = self._revisions.standings[key]
             seq = self._item_seq[key] = next(self._numbers)
             if new.content_digest != old.content_digest:
                 new = replace(new, revised=seq, copy_of=None)
-            is_same = (old.is_live, old.content_digest, old.shelf) == (
-                True,
-                new.content_digest,
-                new.shelf,
-            )
-            if new.is_live and not is_same:
+            is_same = old.content_digest == new.content_digest and old.shelf is new.shelf
+            if new.is_live and not (old.is_live and is_same):
                 new = replace(new, arrival=new.arrival or seq)
                 self._entering.append(key)
             elif old.is_live and not new.is_live:
@@ -112,6 +108,19 @@ class Plan:
             self._docket.record(decision.withdrawn())
         for key in self._leaving:
             self._book.move(key, None)
+            self._bequeath(self._changed[key], links)
+
+    def _bequeath(self, item: Standing, links: Sequence[Link]) -> str | None:
+        """Copies share links, so the earliest one left is judged on those that an item loses."""
+        copies = self._session.items.copies(item.original)
+        heir = next((key for key in copies if key not in self._changed), None)
+        if heir:
+            ends = ((link.seed, link.candidate) for link in links if link.passed)
+            partners = {a if b == item.id else b for a, b in ends if item.id in (a, b)} - {*copies}
+            pairs = [(heir, partner) for partner in sorted(partners)]
+            unjudged = zip(pairs, self._docket.links(pairs), strict=True)
+            self._docket.decide([pair for pair, link in unjudged if not link])
+        return heir
 
     def _pair(self) -> None:
         docket, entering = self._docket, [key for key in self._entering if key in self.profiles]
@@ -131,6 +140,12 @@ class Plan:
 
         for key in listed:
             copies = [hit.id for hit in hits.get(key, ()) if hit.group == "copy"]
+            if (
+                key in corrected
+                and not copies
+                and (heir := self._bequeath(self._changed[key], links))
+            ):
+                self._heirs[key] = heir
             self._mark_as_copy(key, copies)
             self._placer.place_arrival(self._changed[key], f"s{self._item_seq[key]}")
 
@@ -170,6 +185,8 @@ class Plan:
         session.documents.save(contents.values())
         session.items.remember(self._revisions.newly_seen)
         session.items.save(changed)
+        for original, heir in self._heirs.items():
+            session.items.hand_copies_over(original, heir)
         session.stories.open(self._book.opened)
         session.stories.assign(
             {key: self._book.story_of(key) for key in self._book.moved if key not in self._changed}

@@ -22,9 +22,7 @@ def purge(store: Store, ids: Sequence[str]) -> int:
         part, waiting = waiting[:_ITEMS_A_TRANSACTION], waiting[_ITEMS_A_TRANSACTION:]
         with store.writing() as session:
             # Children go in the same transaction, or they would outlive their parent's takedown.
-            items = session.items.get(key for key in part if key not in done)
-            while children := [c for c in session.items.children(items) if c.id not in items]:
-                items |= {child.id: child for child in children}
+            items = session.items.with_descendants(key for key in part if key not in done)
             links = session.decisions.links_of(items)
             passed = session.decisions.stored(link.seq for link in links if link.passed)
             events: list[Event] = [ItemChange(0, key) for key in items]

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from verifier.item import Item, Status
 from verifier.readers import Record, Refusal
-from verifier.readers.files import STDIN_ORIGIN
 from verifier.store.items import Shelf, Standing, State
 
 _ANALYSED = {
@@ -26,7 +25,6 @@ _ANALYSED = {
 }
 # An archive's items rank below all news in the index, and among themselves by arrival.
 _ARCHIVE_RECENCY = -1e12
-_DEEPEST_NESTING = 8
 _VERSION = re.compile(r"v?\d{1,30}(?:\.\d{1,30})*")
 
 
@@ -45,6 +43,7 @@ class Revisions:
         self.contents: dict[str, Item] = {}
         self.newly_seen: set[tuple[str, str]] = set()
         self.refusals: list[Refusal] = []
+        self._refused: set[str] = set()
         self._seen = seen
         self._ancestors = ancestors
         self._now = time.time()
@@ -58,7 +57,14 @@ class Revisions:
         if item.source and old.source and item.source != old.source:
             cause = f"the id {item.id!r} belongs to the source {old.source!r}, not {item.source!r}"
             self.refusals.append(Refusal(record.origin, cause))
+            self._refused.add(item.id)
             return
+        if item.parent in self._refused:
+            cause = f"it came inside {item.parent!r}, which was refused"
+            self.refusals.append(Refusal(record.origin, cause))
+            self._refused.add(item.id)
+            return
+        self._refused.discard(item.id)
         order = _order(item, old)
         if order < 0:
             return
@@ -73,11 +79,13 @@ class Revisions:
     def _withdrawn(self, record: Record, old: Standing) -> Standing:
         item = record.item
         is_undated = item.version is None and item.updated is None
-        if self._has_seen(item.id, _digest(record.origin)) or (
-            item.parent and old.digest and not old.parent
-        ):
+        if item.parent and old.digest and not old.parent:
             return old
-        if old.is_withdrawn and is_undated:
+        if is_undated and record.receipt:
+            if self._has_seen(item.id, _digest(record.receipt)):
+                return old
+            self.newly_seen.add((item.id, _digest(record.receipt)))
+        elif is_undated and old.is_withdrawn:
             return old
         updated = max(self._now, old.updated or 0) if is_undated else _seconds(item.updated)
         return replace(
@@ -91,9 +99,12 @@ class Revisions:
 
     def _revised(self, record: Record, old: Standing, shelf: Shelf, *, is_later: bool) -> Standing:
         item = record.item
-        if old.is_withdrawn and not is_later:
-            return old
         digest = _digest(item.model_dump_json(exclude={"parent"}))
+        # A file that has grown is read anew: what lifted a withdrawal in it then does so again.
+        lifting = _digest(f"{old.withdrawal_origin} {record.origin} {digest}")
+        is_later = is_later or (old.digest != "" and self._has_seen(item.id, lifting))
+        if (old.is_withdrawn and not is_later) or self._would_leak(item, old):
+            return old
         # What has come alone stands alone, and a second container does not take over a live item.
         parent = item.parent if old.parent or not old.digest else None
         if item.parent and item.parent != old.parent and old.digest and not is_later:
@@ -103,9 +114,8 @@ class Revisions:
             kept = replace(old, parent=old.parent if parent else None, shelf=shelf)
             return old if kept == old else self._with_recency(kept)
         self.newly_seen.add((item.id, digest))
-        if old.withdrawal_origin and _is_same_input(old.withdrawal_origin, record.origin):
-            # Reading that input again must not leave the item withdrawn.
-            self.newly_seen.add((item.id, _digest(old.withdrawal_origin)))
+        if record.receipt and _comes_after(old.withdrawal_origin or "", record.origin):
+            self.newly_seen.add((item.id, lifting))
         self.contents[item.id] = item
         new = replace(
             old,
@@ -124,6 +134,14 @@ class Revisions:
             published=_seconds(item.published),
         )
         return self._with_recency(new)
+
+    def _would_leak(self, item: Item, old: Standing) -> bool:
+        """An item that stands alone must not take on text that came inside a hidden one."""
+        container = ChainMap(self.standings, self._ancestors).get(item.parent or "")
+        stands_alone = bool(old.digest) and not old.parent
+        return (
+            stands_alone and container is not None and self._state(container)[0] is not State.LIVE
+        )
 
     def _with_recency(self, new: Standing) -> Standing:
         if new.shelf is Shelf.ARCHIVE:
@@ -144,12 +162,12 @@ class Revisions:
             self.standings[key] = replace(standing, state=state, due=due)
 
     def _state(self, standing: Standing) -> tuple[State, float | None]:
-        line, known = [standing], ChainMap(self.standings, self._ancestors)
-        while (parent := line[-1].parent) and parent in known and len(line) < _DEEPEST_NESTING:
-            line.append(known[parent])
-        if any(member.is_withdrawn for member in line):
+        line, known = {standing.id: standing}, ChainMap(self.standings, self._ancestors)
+        while (parent := standing.parent) and parent in known and parent not in line:
+            standing = line[parent] = known[parent]
+        if any(member.is_withdrawn for member in line.values()):
             return State.WITHDRAWN, None
-        until = max(member.embargoed_until or 0 for member in line)
+        until = max(member.embargoed_until or 0 for member in line.values())
         return (State.EMBARGOED, until) if until > self._now else (State.LIVE, None)
 
 
@@ -178,7 +196,11 @@ def _digest(text: str) -> str:
     return hashlib.blake2b(text.encode(errors="replace"), digest_size=10).hexdigest()
 
 
-def _is_same_input(one: str, other: str) -> bool:
-    """Origins are "input:place", where a file or a partition can be read again."""
-    (source, _, place), (other_source, *_) = one.rpartition(":"), other.rpartition(":")
-    return source == other_source and place.isdigit() and source not in ("", STDIN_ORIGIN)
+def _comes_after(earlier: str, later: str) -> bool:
+    """Whether two origins, written "input:line", are in one input and in this order."""
+    (source, _, line), (other_source, _, other_line) = (
+        earlier.rpartition(":"),
+        later.rpartition(":"),
+    )
+    are_lines = line.isdecimal() and other_line.isdecimal()
+    return source == other_source and are_lines and int(line) < int(other_line)

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -14,11 +15,10 @@ from verifier.errors import VerifierError
 from verifier.readers.formats import read_stream
 from verifier.readers.lines import NOT_UTF8, is_utf8, read_lines
 from verifier.readers.markup import storable
-from verifier.readers.outcome import Outcome, Refusal, Skip
+from verifier.readers.outcome import Outcome, Record, Refusal, Skip
 from verifier.readers.tables import HEADER_WITHIN, Row, find_header, read_rows
 
 STDIN = "-"
-STDIN_ORIGIN = "stdin"
 _DATA_SUFFIXES = {".json", ".jsonl", ".ndjson", ".xml", ".rss", ".atom", ".csv"}
 
 T = TypeVar("T")
@@ -55,7 +55,21 @@ def _check_readable(name: str) -> None:
 def _read_input(name: str) -> Iterator[Outcome]:
     if name != STDIN and Path(name).is_dir():
         return _read_folder(Path(name))
-    return _read_file(name, read_stream)
+    return _read_records(name)
+
+
+def _read_records(path: str) -> Iterator[Outcome]:
+    """A file written anew holds new deliveries, even under its old name."""
+    edition = None
+    if path != STDIN and Path(path).is_file():
+        status = Path(path).stat()
+        edition = f"{status.st_size} {status.st_mtime_ns}"
+    for number, outcome in enumerate(_read_file(path, read_stream)):
+        yield (
+            replace(outcome, receipt=f"{edition} {number}")
+            if edition and isinstance(outcome, Record)
+            else outcome
+        )
 
 
 def _read_folder(folder: Path) -> Iterator[Outcome]:
@@ -80,7 +94,7 @@ def _read_found(path: Path) -> Iterator[Outcome]:
         yield Skip(name, "not a regular file")
         return
     meant_as_data = not _DATA_SUFFIXES.isdisjoint(map(str.lower, path.suffixes))
-    for outcome in _read_file(str(path), read_stream):
+    for outcome in _read_records(str(path)):
         if isinstance(outcome, Refusal) and outcome.origin == name and not meant_as_data:
             yield Skip(name, outcome.cause)
         else:
@@ -88,7 +102,7 @@ def _read_found(path: Path) -> Iterator[Outcome]:
 
 
 def _read_file(path: str, read: Callable[[IO[bytes], str], Iterator[T]]) -> Iterator[T | Refusal]:
-    name = STDIN_ORIGIN if path == STDIN else storable(path)
+    name = "stdin" if path == STDIN else storable(path)
     try:
         with xopen(sys.stdin.buffer if path == STDIN else path, "rb", threads=0) as stream:
             yield from read(stream, name)

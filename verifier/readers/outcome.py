@@ -1,7 +1,7 @@
 """What becomes of a record. `origin` tells a person where it is, as in `items.csv:12`."""
 
 import reprlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from verifier.errors import VerifierError
 from verifier.item import Item
@@ -9,10 +9,15 @@ from verifier.item import Item
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """A record that was understood."""
+    """A record that was understood.
+
+    `receipt` names this very delivery, where it can be read again: it tells a replayed withdrawal
+    that has neither version nor date from a new one.
+    """
 
     origin: str
     item: Item
+    receipt: str | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 import msgspec
-from sqlalchemy import ColumnElement, func, or_, select
+from sqlalchemy import ColumnElement, case, func, or_, select
 
 from verifier.item import Kind
 from verifier.store.schema import items, seen
@@ -83,9 +83,24 @@ class Items(Gateway):
 
     def copies(self, original: str) -> list[str]:
         is_copy = or_(items.c.id == original, items.c.copy_of == original)
-        return list(
-            self._connection.scalars(select(items.c.id).where(is_copy, items.c.state == State.LIVE))
+        query = select(items.c.id).where(is_copy, items.c.state == State.LIVE)
+        return list(self._connection.scalars(query.order_by(items.c.arrival)))
+
+    def hand_copies_over(self, original: str, heir: str) -> None:
+        """The original now says something else, and one of its copies takes its place."""
+        copy_of = case((items.c.id == heir, None), else_=heir)
+        self._connection.execute(
+            items.update().where(items.c.copy_of == original).values(copy_of=copy_of)
         )
+
+    def with_descendants(self, ids: Iterable[str]) -> dict[str, Standing]:
+        """The items, and everything that came inside them."""
+        parents = list(ids)
+        found = self.get(parents)
+        while children := {c.id: c for c in self.children(parents) if c.id not in found}:
+            found |= children
+            parents = list(children)
+        return found
 
     def due(self, now: float, limit: int) -> list[str]:
         query = select(items.c.id).where(items.c.due <= now).order_by(items.c.due, items.c.received)

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 SAMPLE_FROM_EACH_END = 2
+# More than are needed, since the batch at hand may take some of them away.
+_FETCHED_FROM_EACH_END = 16
 
 
 @dataclass(frozen=True)
@@ -74,5 +76,5 @@ class StoryBook:
 
     def _known(self, story: str) -> list[str]:
         if story not in self._members:
-            self._members[story] = list(self.stored_ends(story, SAMPLE_FROM_EACH_END))
+            self._members[story] = list(self.stored_ends(story, _FETCHED_FROM_EACH_END))
         return self._members[story]

@@ -72,7 +72,8 @@ def absence(signal: str, pair: Pair, lacking: dict[Side, list[Name]]) -> Iterabl
     if not any(leading.values()):
         return ()
     totals = [sum(rarity(name, side) for name in names) for side, names in leading.items()]
-    quotes = [side.profile.quote(name.span) for side, names in leading.items() for name in names]
+    shown = _SHOWN - pair.is_between_seeds
+    quotes = [side.profile.quote(n.span) for side, names in leading.items() for n in names[:shown]]
     spans = ([name.span for name in leading.get(side, [])] for side in (pair.seed, pair.candidate))
     who = "Only one of them names" if pair.is_between_seeds else "The article never names"
     return (Finding(signal, sum(totals) / len(totals), f"{who} {listed(quotes)}", *spans),)

@@ -74,8 +74,8 @@ def _leads(pair: Pair) -> Iterator[Finding]:
         kind = pair.candidate.profile.item.kind
         coverage = f"the {kind}'s key words are in the article"
         headlines = f"the headline's key words are in the {kind}'s text"
-    only = "Only " if covered < _USUAL_COVERAGE else ""
-    yield Finding("covered", covered, f"{only}{covered:.0%} of {coverage}")
+    share = f"{covered:.0%}" if covered >= _USUAL_COVERAGE else f"Only {covered:.0%}"
+    yield Finding("covered", covered, f"{share if covered else 'None'} of {coverage}")
     if headline:
         yield Finding("headline_words", headline, f"{headline:.0%} of {headlines}")
 

@@ -21,9 +21,11 @@ _COPIES_OFFERED = 3
 _RIVALS_SAMPLED = 2500
 _SEARCHED_AT_ONCE = 256
 _MOST_HITS = 30
-_HOPELESS = 0.2
-_MEANING_SHARE = 0.4
-_NEARNESS_SHARE = 0.1
+_HOPELESS = 0.14
+# A caption may be about one paragraph, far from how its article opens.
+_HOPELESS_FOR_MEDIA = 0.05
+_MEANING_SHARE = 0.2
+_NEARNESS_SHARE = 0.08
 _KINDS = {kind: number for number, kind in enumerate(Kind)}
 _SEED_KINDS = [number for kind, number in _KINDS.items() if kind.is_seed]
 _EMPTY = -1
@@ -179,7 +181,9 @@ class Index:
             kind, day, *_ = self._facts.item(text.row)
             hits = [Hit(math.inf, "copy", copy) for copy in text.offered() if copy != item_id]
             for group, members in {"seed": seeds, **(media if kind in _SEED_KINDS else {})}.items():
-                members = members[scores[members] > _HOPELESS]
+                is_between_seeds = group == "seed" and kind in _SEED_KINDS
+                floor = _HOPELESS if is_between_seeds else _HOPELESS_FOR_MEDIA
+                members = members[scores[members] > floor]
                 # Time is evidence: of two look-alikes, the nearer in time is tried first.
                 nearness = np.nan_to_num(1 / (1 + np.abs(days[members] - day) / 2))
                 ranked = scores[members] + _NEARNESS_SHARE * nearness

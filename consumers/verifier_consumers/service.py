@@ -48,6 +48,7 @@ def _work(settings: KafkaSettings, number: int, health: Health) -> None:
     with health.patiently("worker", lambda: Store(settings.db)) as store:
         health.patiently("worker", lambda: recovery.check_store_is_current(settings, store))
         engine = Engine.load(settings)
+        engine.analyzer.load_everything()
         pipeline = health.patiently("worker", lambda: Pipeline(store, engine, settings.index_size))
         gc.freeze()  # The models stay for good, so the collector need never look at them.
         log.info("Consuming %s into %s", ", ".join(settings.inputs), store.name)

@@ -8,7 +8,7 @@ from verifier.analysis import models
 from verifier.analysis.dates import find_dates
 from verifier.analysis.embedder import Embedder
 from verifier.analysis.furniture import Furniture
-from verifier.analysis.language import is_foreign
+from verifier.analysis.language import identifier, is_foreign
 from verifier.analysis.names import acronyms, find_names, gather, given_names
 from verifier.analysis.page import LINE, Page, lay_out
 from verifier.analysis.parser import Parser
@@ -53,6 +53,10 @@ class Analyzer:
         self._senses = senses
         knowledge = gazetteer_digest(), background_digest(), taxonomy.digest, known.digest
         self.version = "-".join([str(_REVISION), *knowledge, *([senses.digest] if senses else [])])
+
+    def load_everything(self) -> None:
+        """Also what only rare items need, so that a service has its full size from the start."""
+        identifier()
 
     def analyze(self, items: Sequence[Item], furniture: Furniture | None = None) -> list[Profile]:
         if not items:

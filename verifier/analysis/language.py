@@ -28,12 +28,13 @@ def is_foreign(text: str, declared: str | None) -> bool:
     )
     if len(words) - known < _FEWEST_TELLING_WORDS or known >= 0.6 * len(words):
         return False
-    language, confidence = _identifier().classify(" ".join(words))
+    language, confidence = identifier().classify(" ".join(words))
     return bool(language != "en" and confidence > 0.6)
 
 
 @cache
-def _identifier() -> "LanguageIdentifier":
+def identifier() -> "LanguageIdentifier":
+    """Half a second and 90 MB, which most runs never need."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -15,7 +15,7 @@ from pydantic_settings import (
 
 from verifier.errors import VerifierError
 
-_BULK_BATCH_SIZE = 512
+_BULK_BATCH_SIZE = 1024
 
 
 class Settings(BaseSettings):

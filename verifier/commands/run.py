@@ -53,7 +53,7 @@ def run(
     models: ModelFolder = None,
     index_size: IndexSize = None,
     batch_size: Annotated[
-        int | None, Option(help="Items to a transaction.", show_default="512")
+        int | None, Option(help="Items to a transaction.", show_default="1024")
     ] = None,
 ) -> None:
     """Find each item's candidates, judge every pair, form stories, and store it all."""

@@ -8,8 +8,8 @@ from verifier.profile import Gate
 from verifier.stories.book import StoryBook
 
 _STORIES_TRIED = 3
-_JOIN = -0.15
-_MERGE = -0.15
+_JOIN = 0.0
+_MERGE = 0.0
 _MERGE_SAMPLE = 2
 # No one pair outweighs the rest, however sure it is; a contradiction says more than agreement.
 _LOUDEST_YES = 3.0

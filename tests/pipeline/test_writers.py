@@ -76,9 +76,7 @@ def test_a_failed_commit_leaves_nothing_in_the_store_or_the_index(pipeline, stor
 
 
 def test_racing_writers_keep_the_log_whole(db, store, engine):
-    """Threads take turns at the models, which are not thread-safe, but race for the store."""
     ids = list(ITEMS)
-    profiles = dict(zip(ids, engine.analyzer.analyze(list(ITEMS.values())), strict=True))
     random.Random(7).shuffle(ids)
 
     def work(share):
@@ -86,8 +84,7 @@ def test_racing_writers_keep_the_log_whole(db, store, engine):
             pipeline = Pipeline(own, engine, 1000)
             return [refusal for key in share for refusal in send(pipeline, key).refusals]
 
-    with pytest.MonkeyPatch.context() as patch, ThreadPoolExecutor(3) as pool:
-        patch.setattr(engine.analyzer, "analyze", lambda items, _: [profiles[i.id] for i in items])
+    with ThreadPoolExecutor(3) as pool:
         assert list(pool.map(work, [ids[0::3], ids[1::3], ids[2::3]])) == [[], [], []]
     events = logged(store)
     pairs = [event.id for event in events if isinstance(event, Decision)]

@@ -1,5 +1,6 @@
 """spaCy, behind plain types."""
 
+import threading
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -23,6 +24,7 @@ class Parser:
         # These would more than double the time. Names are found in the whole text without a model.
         unused = ["attribute_ruler", "ner", "senter"]
         self._nlp = spacy.load(folder, exclude=unused, disable=["lemmatizer"])
+        self._one_at_a_time = threading.Lock()
         # spaCy's own lemmatizer scans its dictionary as a list, a tenth of a millisecond a word.
         table = cast(Lemmatizer, self._nlp.get_pipe("lemmatizer")).lookups.get_table
         self._irregular, self._suffixes = table("lemma_exc"), table("lemma_rules")
@@ -37,8 +39,8 @@ class Parser:
             for (text, spans), tokens in zip(texts, results, strict=True)
             for start, end in spans
         ]
-        # Without the zone, spaCy remembers every word that it has ever seen.
-        with self._nlp.memory_zone():
+        # Without the zone, spaCy remembers every word that it has ever seen. Zones cannot overlap.
+        with self._one_at_a_time, self._nlp.memory_zone():
             for doc, (tokens, offset) in self._nlp.pipe(passages, as_tuples=True, batch_size=64):
                 first = len(tokens)
                 for token in doc:

@@ -140,11 +140,11 @@ class Plan:
 
         for key in listed:
             copies = [hit.id for hit in hits.get(key, ()) if hit.group == "copy"]
-            if (
-                key in corrected
-                and not copies
-                and (heir := self._bequeath(self._changed[key], links))
-            ):
+            # Where an editor has ruled on a text and its copies, they stay together.
+            has_parted = (
+                key in corrected and not copies and not docket.restraints.has_ruling_on(key)
+            )
+            if has_parted and (heir := self._bequeath(self._changed[key], links)):
                 self._heirs[key] = heir
             self._mark_as_copy(key, copies)
             self._placer.place_arrival(self._changed[key], f"s{self._item_seq[key]}")

@@ -75,6 +75,9 @@ class Restraints:
                     return ruling
         return None
 
+    def has_ruling_on(self, original: str) -> bool:
+        return bool(self._by_item.get(original))
+
     def covered_by(self, ruling: Ruling) -> set[str]:
         """The live items that an exclusion holds for."""
         return {copy for key in {ruling.item, ruling.original} if key for copy in self._copies(key)}

@@ -7,6 +7,7 @@ from tests.quality.newsroom import weights, with_thresholds
 from verifier.chain.weights import Weights
 from verifier.errors import VerifierError
 from verifier.pipeline.pipeline import Pipeline
+from verifier.quality.audits import update_frame
 from verifier.quality.versions import checked
 from verifier.store.versions import Asset
 
@@ -39,6 +40,7 @@ def test_report(desk, run):
 
 def test_fit_from_a_store_and_preview(desk, run, tmp_path):
     desk.decide(600)
+    update_frame(desk.store)  # Here the audit tickets are seeded; in a command they would not be.
     assert "no verdicts or audits" in run("fit", status=2).stderr
     refused = run("fit --max-fp 0.05 --weights start.toml --out new.toml", status=2)
     assert "80 more audits" in refused.stderr and not (tmp_path / "new.toml").exists()

@@ -63,20 +63,21 @@ class Analyzer:
             return []
         pages = [lay_out(item, furniture.within(item) if furniture else ()) for item in items]
         parses = self._parser.parse([(page.text, page.passages) for page in pages])
-        return list(map(self._profile, items, pages, parses))
+        # One model at a time keeps its weights in the processor's cache.
+        embeddings = [pack_embedding(self._embedder.embed(page.opening)) for page in pages]
+        return list(map(self._profile, items, pages, parses, embeddings))
 
     def parse(self, text: str) -> Parse:
         """All of a short text, where `analyze` would parse only its lead."""
         (tokens,) = self._parser.parse([(text, [line.span() for line in LINE.finditer(text)])])
         return Parse(tokens, Tree(tokens).phrases())
 
-    def _profile(self, item: Item, page: Page, tokens: list[Token]) -> Profile:
+    def _profile(self, item: Item, page: Page, tokens: list[Token], embedding: bytes) -> Profile:
         vocabulary = Vocabulary(page)
         terms = vocabulary.terms()
         names = find_names(page, self._gazetteer, self._known)
-        opening = page.opening
         gate = None
-        if is_foreign(opening[:400], item.language):
+        if is_foreign(page.opening[:400], item.language):
             gate = Gate.UNSUPPORTED_LANGUAGE
         elif len(terms) < _FEWEST_TERMS:
             gate = Gate.TOO_LITTLE_TEXT
@@ -89,7 +90,7 @@ class Analyzer:
             file_photo=page.file_photo,
             packed_terms=terms.tobytes(),
             packed_word_pairs=vocabulary.word_pairs().tobytes(),
-            packed_embedding=pack_embedding(self._embedder.embed(opening)),
+            packed_embedding=embedding,
             tokens=tuple(tokens),
             phrases=Tree(tokens).phrases(),
             people=gather(names.people, page, given_names),

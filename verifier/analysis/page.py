@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from verifier.item import Item
 from verifier.knowledge.background import shipped_background
@@ -66,7 +67,7 @@ class Page:
     def lead_end(self) -> int:
         return self.passages[-1][1] if self.passages else 0
 
-    @property
+    @cached_property
     def opening(self) -> str:
         """The first few hundred words, with the tags of a text that is short."""
         return " ".join(self.text[:1500].split())

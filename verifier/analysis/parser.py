@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import cast
 
 import spacy
-from spacy.pipeline import Lemmatizer
+from spacy.pipeline import Lemmatizer, TrainablePipe
 from spacy.tokens import Token as SpacyToken
+from thinc.api import NumpyOps
 
 from verifier.linguistics.syntax import Token
 from verifier.linguistics.words import Span, fold
@@ -24,6 +25,11 @@ class Parser:
         # These would more than double the time. Names are found in the whole text without a model.
         unused = ["attribute_ruler", "ner", "senter"]
         self._nlp = spacy.load(folder, exclude=unused, disable=["lemmatizer"])
+        # NumPy's matrix product is over half again as quick as the one that spaCy brings.
+        arithmetic = NumpyOps(use_blis=False)
+        for _, component in self._nlp.pipeline:
+            for layer in cast(TrainablePipe, component).model.walk():
+                layer.ops = arithmetic
         self._one_at_a_time = threading.Lock()
         # spaCy's own lemmatizer scans its dictionary as a list, a tenth of a millisecond a word.
         table = cast(Lemmatizer, self._nlp.get_pipe("lemmatizer")).lookups.get_table

@@ -43,3 +43,5 @@ def main() -> None:
     except (VerifierError, OSError) as error:
         print(f"verifier: {printable(str(error))}", file=sys.stderr)
         sys.exit(COULD_NOT_RUN)
+    finally:
+        gc.freeze()  # Spares the interpreter a last look at every object.

@@ -7,7 +7,7 @@ from verifier.stories.book import StoryBook
 from verifier.stories.placement import place
 
 
-def form_stories(seeds, score):
+def form_stories(seeds, score, never_proposed=()):
     """Place the seeds in order, with `score` standing in for the chain."""
     book = StoryBook(lambda item: None, lambda story, count: [])
 
@@ -20,7 +20,8 @@ def form_stories(seeds, score):
         ]
 
     for number, seed in enumerate(seeds):
-        links = {other: judge([(seed, other)])[0] for other in seeds[:number]}
+        proposed = [other for other in seeds[:number] if (seed, other) not in never_proposed]
+        links = {other: judge([(seed, other)])[0] for other in proposed}
         place(seed, links, book, judge, f"s{number}")
     return {seed: book.story_of(seed) for seed in seeds}
 
@@ -33,8 +34,13 @@ def test_one_passing_link_does_not_let_a_seed_in():
 
 
 def test_two_halves_of_a_story_merge_under_the_older_id():
-    found = form_stories(["a", "b", "c"], lambda a, b: 3 if "c" in (a, b) else -0.1)
-    assert set(found.values()) == {"s0"}
+    found = form_stories(["a", "b", "c"], lambda a, b: 3, never_proposed=[("b", "a")])
+    assert found == {"a": "s0", "b": "s0", "c": "s0"}
+
+
+def test_stories_that_do_not_support_each_other_stay_apart_whoever_fits_both():
+    found = form_stories(["a", "b", "c"], lambda a, b: 3 if "c" in (a, b) else -0.5)
+    assert found["a"] != found["b"]
 
 
 @pytest.mark.parametrize("position", [0, 2, 4])

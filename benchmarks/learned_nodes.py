@@ -12,7 +12,7 @@ import random
 import sys
 from pathlib import Path
 
-from verifier.knowledge.taxonomy import Taxonomy, written
+from verifier.analysis.knowledge.taxonomy import Taxonomy, written
 
 
 def main():

@@ -11,13 +11,13 @@ from pathlib import Path
 
 import numpy as np
 
-from verifier.chain.registry import signals_of
+from verifier.commands.display.terminal import Refusals
 from verifier.commands.fit import measure_sets
-from verifier.display.terminal import Refusals
-from verifier.fitting.evaluate import figures
-from verifier.fitting.fit import fit
-from verifier.pipeline.engine import Engine
+from verifier.engine import Engine
+from verifier.scoring.registry import signals_of
 from verifier.settings import Settings
+from verifier.training.evaluate import figures
+from verifier.training.fit import fit
 
 PAPERS = {"generalization", "taxonomy", "thicket"}
 

@@ -9,10 +9,10 @@ import tempfile
 from pathlib import Path
 
 from verifier import Verifier, verify
+from verifier.engine import Engine
 from verifier.linguistics.generalization import generalize, notation
 from verifier.linguistics.thicket import Thicket, generalize_thickets
-from verifier.pipeline.engine import Engine
-from verifier.search.branches import branches_of
+from verifier.retrieval.search.branches import branches_of
 from verifier.settings import Settings
 from verifier.store import Store
 

@@ -19,16 +19,16 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import numpy as np
 from msgspec.structs import replace
 
-from verifier.fitting.refit import refit
-from verifier.fitting.sets import check_layout, measure_set
-from verifier.pipeline.engine import Engine
-from verifier.quality.intervals import Share, miss_rate
-from verifier.quality.labels import scores
-from verifier.quality.sample import weigh
-from verifier.quality.thresholds import Promise, Rescored, choose
+from verifier.audit.intervals import Share, miss_rate
+from verifier.audit.labels import scores
+from verifier.audit.sample import weigh
+from verifier.audit.thresholds import Promise, Rescored, choose
+from verifier.engine import Engine
 from verifier.settings import Settings
 from verifier.store.audits import Answer, Audit
 from verifier.store.frame import Unit
+from verifier.training.refit import refit
+from verifier.training.sets import check_layout, measure_set
 
 DRAWS = 1000
 AUDITED_PASSES = 200

@@ -18,11 +18,11 @@ import numpy as np
 from typer import Typer
 
 from verifier import Item, Verifier
-from verifier.index.index import Entry
-from verifier.pipeline.engine import Engine
+from verifier.engine import Engine
+from verifier.model.profile import TERM, pack_embedding, unpack_embedding
 from verifier.pipeline.pipeline import Pipeline
-from verifier.profile import TERM, pack_embedding, unpack_embedding
 from verifier.readers import Record, read_inputs
+from verifier.retrieval.index import IndexEntry
 from verifier.settings import Settings
 from verifier.store import Store
 from verifier.store.items import Shelf
@@ -69,7 +69,7 @@ def mixture(number, entries):
     terms = terms[np.unique(terms["key"], return_index=True)[1]]
     embedding = sum(unpack_embedding(e.packed_embedding) for e in (first, second))
     key, packed = f"{draw.getrandbits(80):020x}", (terms.tobytes(), pack_embedding(embedding))
-    return Entry(key, first.kind, key, first.published, first.recency, *packed), first
+    return IndexEntry(key, first.kind, key, first.published, first.recency, *packed), first
 
 
 @app.command()

@@ -8,16 +8,16 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from verifier.chain.registry import signals_of
-from verifier.fitting.figures import Figures
-from verifier.fitting.fit import fit
-from verifier.fitting.sets import measure_set
-from verifier.learning.senses.learner import SAMPLE_WORDS, learn_senses
-from verifier.learning.texts import first_words, given_texts
-from verifier.pipeline.engine import Engine
+from verifier.engine import Engine
+from verifier.scoring.registry import signals_of
 from verifier.settings import Settings
 from verifier.store import Store
 from verifier.store.versions import Asset
+from verifier.training.figures import Figures
+from verifier.training.fit import fit
+from verifier.training.sets import measure_set
+from verifier.vocabulary.senses.learner import SAMPLE_WORDS, learn_senses
+from verifier.vocabulary.texts import first_words, given_texts
 
 
 def engine_with_senses(corpus):

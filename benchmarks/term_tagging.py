@@ -13,14 +13,15 @@ from statistics import mean, stdev
 
 import numpy as np
 
-from verifier.knowledge.packing import unit
-from verifier.knowledge.taxonomy import Taxonomy
-from verifier.learning.terms.concepts import Concepts
-from verifier.learning.terms.learner import gather, learn_map
-from verifier.learning.terms.sampling import PARSED_WORDS, parse_sample, parser_in
-from verifier.learning.terms.tagging import LEAST_SUPPORT, Tagger
-from verifier.learning.texts import given_texts
+from verifier.analysis.knowledge.packing import unit
+from verifier.analysis.knowledge.taxonomy import Taxonomy
+from verifier.analysis.models import parser as load_parser
 from verifier.settings import Settings
+from verifier.vocabulary.terms.concepts import Concepts
+from verifier.vocabulary.terms.learner import gather, learn_map
+from verifier.vocabulary.terms.sampling import PARSED_WORDS, parse_sample
+from verifier.vocabulary.terms.tagging import LEAST_SUPPORT, Tagger
+from verifier.vocabulary.texts import given_texts
 
 CLASSES = 8
 DRAWS = 20
@@ -91,7 +92,7 @@ def main():
     parser.add_argument("--words", type=int, default=PARSED_WORDS, help="how many to parse")
     arguments = parser.parse_args()
     label, texts = sole_classes(arguments.wordnet), list(given_texts([arguments.corpus], print))
-    parses = parse_sample(texts, parser_in(Settings().models), arguments.words, lambda *_: None)
+    parses = parse_sample(texts, load_parser(Settings().models), arguments.words, lambda *_: None)
     evidence = gather(parses)
     report(evidence, label)
     report_taxonomy(learn_map(evidence))

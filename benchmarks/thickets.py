@@ -10,13 +10,13 @@ from collections import Counter
 from itertools import islice
 from pathlib import Path
 
+from verifier.engine import Engine
 from verifier.linguistics.reference import ArcKind
-from verifier.pipeline.engine import Engine
+from verifier.model.thicket import thicket_of
 from verifier.readers import Record, read_inputs
-from verifier.search.branches import MOST_REPORTS, branches_of
+from verifier.retrieval.search.branches import MOST_REPORTS, branches_of
 from verifier.settings import Settings
 from verifier.store import Store
-from verifier.thicket import thicket_of
 
 
 def main():

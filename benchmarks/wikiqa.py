@@ -11,11 +11,11 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logsumexp, softmax
 
-from verifier.knowledge.taxonomy import Taxonomy
-from verifier.pipeline.engine import Engine
+from verifier.analysis.knowledge.taxonomy import Taxonomy
+from verifier.engine import Engine
 from verifier.readers import read_table
-from verifier.search.features import compare
-from verifier.search.ranking import WEIGHTS, Ranker
+from verifier.retrieval.search.features import compare
+from verifier.retrieval.search.ranking import WEIGHTS, Ranker
 from verifier.settings import Settings
 
 PENALTY = 0.1

@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import mean
 
-from verifier.learning.senses.learner import learn_senses
+from verifier.vocabulary.senses.learner import learn_senses
 
 
 def sense_in(row, senses):

@@ -12,9 +12,9 @@ from statistics import fmean
 import msgspec
 
 from tests.stream import until
-from verifier.decision import Decision
-from verifier.events import ItemChange, StoryMerge, StoryMove
-from verifier.item import MAX_TITLE
+from verifier.model.decision import Decision
+from verifier.model.events import ItemChange, StoryMerge, StoryMove
+from verifier.model.item import MAX_TITLE
 
 _BAD_VALUES = (
     b'{"id": "cut off", "title": "Ferry ru',

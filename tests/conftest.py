@@ -3,7 +3,7 @@ import os
 import pytest
 
 from tests.servers import Postgres
-from verifier.pipeline.engine import Engine
+from verifier.engine import Engine
 from verifier.pipeline.pipeline import Pipeline
 from verifier.settings import Settings
 from verifier.store import Store

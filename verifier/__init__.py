@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from verifier.api import Verifier, verify
-    from verifier.decision import Decision
     from verifier.errors import VerifierError
-    from verifier.item import Item
+    from verifier.model.decision import Decision
+    from verifier.model.item import Item
 
 __all__ = ["Decision", "Item", "Verifier", "VerifierError", "verify"]
 
-_HOMES = {"Decision": "decision", "Item": "item", "VerifierError": "errors"}
+_HOMES = {"Decision": "model.decision", "Item": "model.item", "VerifierError": "errors"}
 
 
 def __getattr__(name: str) -> Any:

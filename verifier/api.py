@@ -5,13 +5,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
-from verifier.decision import Decision, pair_id
+from verifier.engine import Engine
 from verifier.errors import VerifierError
-from verifier.item import Item
+from verifier.model.decision import Decision, pair_id
+from verifier.model.item import Item
 from verifier.pipeline import queries
 from verifier.pipeline.batch import Result
 from verifier.pipeline.collection import Collection
-from verifier.pipeline.engine import Engine
 from verifier.pipeline.pipeline import Pipeline
 from verifier.readers import ItemError, Record, Refusal, parse_item, read_inputs
 from verifier.settings import Settings

@@ -11,7 +11,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from verifier.linguistics.words import Span, term
-from verifier.profile import Profile, Zone
+from verifier.model.profile import Profile, Zone
 
 
 class Neighbourhood(Struct, frozen=True):

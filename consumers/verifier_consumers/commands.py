@@ -7,6 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from verifier.commands.display.terminal import Format, Refusals, note, print_json, print_rows
 from verifier.commands.options import (
     Db,
     IndexSize,
@@ -16,7 +17,6 @@ from verifier.commands.options import (
     TaxonomyFile,
     WeightsFile,
 )
-from verifier.display.terminal import Format, Refusals, note, print_json, print_rows
 
 Brokers = Annotated[
     str | None, Option(metavar="HOST:PORT", help="Kafka brokers, separated by commas.")

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from verifier.display.terminal import printable
+from verifier.commands.display.terminal import printable
 from verifier_consumers.settings import KafkaSettings
 
 _FIELDS = ("origin", "cause")

@@ -6,9 +6,9 @@ from typing import Annotated, Any
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
 
-from verifier.decision import Outcome
 from verifier.errors import VerifierError
-from verifier.item import MAX_ID, Status
+from verifier.model.decision import Outcome
+from verifier.model.item import MAX_ID, Status
 from verifier.pipeline.batch import PairRequest, Request, VerdictRequest
 from verifier.readers import Record, Refusal, parse_item, read_message
 from verifier.readers.lines import MAX_DOCUMENT

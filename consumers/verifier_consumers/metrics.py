@@ -13,11 +13,11 @@ from prometheus_client import (
     disable_created_metrics,
 )
 
-from verifier.chain.chain import Chain
-from verifier.decision import Decision, Outcome
-from verifier.item import Kind
+from verifier.model.decision import Decision, Outcome
+from verifier.model.item import Kind
 from verifier.pipeline.batch import Result
 from verifier.pipeline.pipeline import Pipeline
+from verifier.scoring.chain import Chain
 from verifier_consumers.broker import Message
 from verifier_consumers.health import Health
 from verifier_consumers.settings import KafkaSettings

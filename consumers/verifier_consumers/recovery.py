@@ -10,8 +10,8 @@ from kafka.errors import NoError
 from kafka.structs import OffsetAndMetadata
 from msgspec.structs import replace
 
-from verifier.decision import Decision
 from verifier.errors import VerifierError
+from verifier.model.decision import Decision
 from verifier.store import Store
 from verifier.store.progress import Progress
 from verifier.store.upkeep import Upkeep

@@ -8,8 +8,8 @@ from contextlib import closing, suppress
 
 import msgspec
 
-from verifier.decision import Decision
-from verifier.events import Event, ReviewDue, Ruling, StoryMerge, StoryMove, Verdict
+from verifier.model.decision import Decision
+from verifier.model.events import Event, ReviewDue, Ruling, StoryMerge, StoryMove, Verdict
 from verifier.store import Store
 from verifier.store.progress import Lease, Progress
 from verifier_consumers.broker import LARGEST_VALUE, Outgoing, Publisher

@@ -4,9 +4,9 @@ from typing import Any
 
 import msgspec
 
-from verifier.decision import Decision
-from verifier.events import ReviewDue, Ruling, StoryMerge, StoryMove, Verdict
-from verifier.item import Item, Status
+from verifier.model.decision import Decision
+from verifier.model.events import ReviewDue, Ruling, StoryMerge, StoryMove, Verdict
+from verifier.model.item import Item, Status
 from verifier_consumers.dead_letters import DeadLetter
 from verifier_consumers.messages import Feedback, Pairs
 

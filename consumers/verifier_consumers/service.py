@@ -11,9 +11,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.process import BaseProcess
 
-from verifier.display.terminal import COULD_NOT_RUN
+from verifier.commands.display.terminal import COULD_NOT_RUN
+from verifier.engine import Engine
 from verifier.errors import VerifierError
-from verifier.pipeline.engine import Engine
 from verifier.pipeline.pipeline import Pipeline
 from verifier.store import Store
 from verifier_consumers import broker, endpoints, logs, recovery

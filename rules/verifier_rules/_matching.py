@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from verifier.linguistics.words import Span
-from verifier.profile import Name, Zone
+from verifier.model.profile import Name, Zone
 from verifier.rule import Finding, Pair, Side, listed
 
 PROMINENCE = {Zone.HEADLINE: 1.0, Zone.LEAD: 0.8, Zone.BODY: 0.4}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from verifier.linguistics.words import Span, terms
-from verifier.profile import Profile
+from verifier.model.profile import Profile
 from verifier.rule import Finding, Pair, Signal, quoted, rule
 
 _SUBJECT_CODE = re.compile(r"(?:medtop|subj)[:/](\d\d)\d{6}$")

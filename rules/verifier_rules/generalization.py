@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from verifier.linguistics.generalization import generalize, notation
 from verifier.linguistics.syntax import PhraseType, Token
 from verifier.linguistics.words import Span
-from verifier.profile import Profile
+from verifier.model.profile import Profile
 from verifier.rule import FOR, Finding, Pair, Signal, quoted, rule
 
 _SHOWN = 3

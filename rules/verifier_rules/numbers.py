@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 
-from verifier.profile import Measure, Quantity, Zone
+from verifier.model.profile import Measure, Quantity, Zone
 from verifier.rule import AGAINST, FOR, Finding, Pair, Side, Signal, quoted, rule
 from verifier_rules._matching import PROMINENCE, Match, agreement
 

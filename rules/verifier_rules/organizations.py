@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from verifier.linguistics.words import FUNCTION_WORDS, Span
-from verifier.profile import Name, Zone
+from verifier.model.profile import Name, Zone
 from verifier.rule import AGAINST, FOR, Finding, Pair, Side, rule
 from verifier_rules._matching import absence, agreement, match_names, written_in
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rapidfuzz.distance import OSA
 
 from verifier.linguistics.words import Span
-from verifier.profile import Name, Zone
+from verifier.model.profile import Name, Zone
 from verifier.rule import AGAINST, FOR, Finding, Pair, Side, rule
 from verifier_rules._matching import absence, agreement, match_names, rarity, written_in
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from verifier.linguistics.word_sense import WordSense
-from verifier.profile import Profile
+from verifier.model.profile import Profile
 from verifier.rule import Finding, Pair, Signal, rule
 
 _SHOWN = 3

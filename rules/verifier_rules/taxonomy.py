@@ -7,7 +7,7 @@ After Galitsky et al. (2011), section 2.2.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from verifier.profile import Topic, Zone
+from verifier.model.profile import Topic, Zone
 from verifier.rule import AGAINST, FOR, Finding, Pair, Side, listed, rule
 from verifier_rules._matching import PROMINENCE
 

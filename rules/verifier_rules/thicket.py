@@ -7,9 +7,9 @@ from verifier.linguistics.generalization import Generalization, Node
 from verifier.linguistics.quoting import excerpt
 from verifier.linguistics.syntax import ANY, LABEL_TAGS, PhraseType
 from verifier.linguistics.thicket import generalize_frames
-from verifier.profile import Profile
+from verifier.model.profile import Profile
+from verifier.model.thicket import thicket_of
 from verifier.rule import FOR, Finding, Pair, Side, Signal, rule
-from verifier.thicket import thicket_of
 
 _FEWEST_SHARED_WORDS = 3
 _RELATIONS = {

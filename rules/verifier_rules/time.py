@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from verifier.linguistics.words import Span
-from verifier.profile import DateMention, Profile, Zone
+from verifier.model.profile import DateMention, Profile, Zone
 from verifier.rule import FOR, Finding, Pair, Signal, quoted, rule
 
 _SECONDS_A_DAY = 86_400

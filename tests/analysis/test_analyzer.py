@@ -1,11 +1,11 @@
 import pytest
 
 from tests.news import ITEMS, record, sample
-from verifier.analysis import models
+from verifier.analysis import downloads
 from verifier.analysis.furniture import Furniture
+from verifier.analysis.knowledge.background import Background
 from verifier.errors import VerifierError
-from verifier.knowledge.background import Background
-from verifier.profile import Profile
+from verifier.model.profile import Profile
 
 NOTICE = "We use cookies to improve your visit, and by reading on you accept our privacy policy."
 
@@ -71,7 +71,7 @@ def test_a_wire_copy_cut_short_and_retitled_has_the_same_key(engine):
 def test_a_model_that_cannot_be_fetched_names_the_way_out(tmp_path):
     (tmp_path / "models").write_text("a file, where a folder should be")
     with pytest.raises(VerifierError, match="VERIFIER_MODELS"):
-        models.parser_folder(tmp_path / "models")
+        downloads.parser_folder(tmp_path / "models")
 
 
 def test_background_statistics_tell_names_from_words():

@@ -11,10 +11,10 @@ import pytest
 
 from tests.news import COMMAND, ITEMS, logged, verifier
 from verifier import Verifier, verify
-from verifier.chain.weights import Weights
 from verifier.commands.demo import SAMPLE
-from verifier.decision import Decision
-from verifier.display.terminal import Format, print_rows
+from verifier.commands.display.terminal import Format, print_rows
+from verifier.model.decision import Decision
+from verifier.scoring.weights import Weights
 from verifier.settings import Settings
 from verifier.store import Store
 

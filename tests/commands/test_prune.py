@@ -1,7 +1,7 @@
 import time
 
 from tests.news import ITEMS, send, verifier
-from verifier.decision import Decision, Outcome
+from verifier.model.decision import Decision, Outcome
 from verifier.pipeline.batch import VerdictRequest
 from verifier.store.audits import Audits
 from verifier.store.progress import Progress

@@ -10,7 +10,7 @@ from tests.console.serving import ACCOUNTS, client_of, listening, services_of
 from tests.news import ITEMS, sample, send
 from tests.servers import Kafka, require
 from tests.stream import Stream
-from verifier.decision import pair_id
+from verifier.model.decision import pair_id
 from verifier.store.review import ReviewQueue
 
 FIRST, SECOND, PHOTO = "fire-leeds-1", "fire-leeds-2", "fire-leeds-photo"

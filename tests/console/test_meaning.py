@@ -3,9 +3,9 @@ from html import unescape
 
 import pytest
 
-from tests.learning.made_up import TITLES, concept_of, senses
 from tests.news import send
-from verifier.learning import review
+from tests.vocabulary.made_up import TITLES, concept_of, senses
+from verifier.vocabulary import review
 
 
 @pytest.fixture

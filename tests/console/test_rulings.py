@@ -5,8 +5,8 @@ import time
 import pytest
 
 from tests.news import sample, send
-from verifier.decision import Outcome
-from verifier.events import Action, ReviewDue, Ruling
+from verifier.model.decision import Outcome
+from verifier.model.events import Action, ReviewDue, Ruling
 from verifier.pipeline import queries
 from verifier.pipeline.batch import RulingRequest, VerdictRequest
 from verifier.pipeline.pipeline import Pipeline

@@ -7,8 +7,8 @@ import pytest
 
 from tests.news import ITEMS, record, sample
 from verifier.console.outline import restraints_on
-from verifier.decision import Outcome
-from verifier.events import Action, Ruling, StoryMerge, StoryMove
+from verifier.model.decision import Outcome
+from verifier.model.events import Action, Ruling, StoryMerge, StoryMove
 from verifier.pipeline.batch import RulingRequest, VerdictRequest
 from verifier.pipeline.pipeline import Pipeline
 from verifier.store import Store

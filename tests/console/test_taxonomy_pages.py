@@ -3,11 +3,11 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.console.serving import ACCOUNTS, client_of, listening, services_of
 from tests.servers import require
-from verifier.knowledge.taxonomy import SHIPPED, Node, Status, Taxonomy
-from verifier.learning.taxonomy.edits import Edit, edited, in_force, revise
-from verifier.learning.taxonomy.learner import grafted
-from verifier.learning.taxonomy.preview import preview
+from verifier.analysis.knowledge.taxonomy import SHIPPED, Approval, Subject, Taxonomy
 from verifier.store.versions import Asset
+from verifier.vocabulary.taxonomy.edits import Edit, edited, in_force, revise
+from verifier.vocabulary.taxonomy.learner import grafted
+from verifier.vocabulary.taxonomy.preview import preview
 
 FIRE = ("disaster and accident", "fire and explosion")
 MILL = (*FIRE, "mill fire")
@@ -19,7 +19,9 @@ def taxonomy_of(services):
 
 
 def test_an_editor_previews_and_saves_changes_in_a_browser(services):
-    proposal = {MILL: Node(terms=["mill fire"], learned="mill fire", status="proposed", support=3)}
+    proposal = {
+        MILL: Subject(terms=["mill fire"], learned="mill fire", status="proposed", support=3)
+    }
     with services.store.writing() as session:
         revise(session, services.settings, lambda tree: grafted(tree, proposal), "learner", "")
     with listening(services) as url, sync_playwright() as playwright:
@@ -32,7 +34,7 @@ def test_an_editor_previews_and_saves_changes_in_a_browser(services):
         page.get_by_label("Name", exact=True).fill("fires <b")
         page.get_by_role("button", name="Preview the changes").click()
         expect(page.get_by_role("heading", level=1)).to_contain_text("would change")
-        assert taxonomy_of(services).nodes[MILL].status is Status.PROPOSED
+        assert taxonomy_of(services).nodes[MILL].status is Approval.PROPOSED
         page.get_by_role("button", name="Save").click()
         expect(page.get_by_role("status")).to_contain_text("Version 2")
     nodes = taxonomy_of(services).in_force

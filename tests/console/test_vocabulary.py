@@ -2,19 +2,19 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.console.serving import ACCOUNTS, client_of, listening, services_of
-from tests.learning.made_up import concept_of, reports, senses, term_map
 from tests.news import send
 from tests.servers import require
-from verifier.knowledge.known_names import KnownName, NameKind
-from verifier.knowledge.taxonomy import Node, Status, Taxonomy
-from verifier.learning import review
-from verifier.learning.names.accepted import accepted_names
-from verifier.learning.names.harvest import Context, NewName
-from verifier.learning.taxonomy.edits import in_force, revise
-from verifier.learning.terms.tagging import Tagger
+from tests.vocabulary.made_up import concept_of, reports, senses, term_map
+from verifier.analysis.knowledge.known_names import KnownName, NameKind
+from verifier.analysis.knowledge.taxonomy import Approval, Subject, Taxonomy
 from verifier.store.versions import Asset
+from verifier.vocabulary import review
+from verifier.vocabulary.names.accepted import accepted_names
+from verifier.vocabulary.names.harvest import NewName, QueryPattern
+from verifier.vocabulary.taxonomy.edits import in_force, revise
+from verifier.vocabulary.terms.tagging import Tagger
 
-NAMES = [NewName(name, (Context(("<b>", "in"), ()),)) for name in ("Gotham", "dogs")]
+NAMES = [NewName(name, (QueryPattern(("<b>", "in"), ()),)) for name in ("Gotham", "dogs")]
 NODE = ("health", "night clinic")
 
 
@@ -23,7 +23,7 @@ def taught(services):
     """Something from every learner waits."""
 
     def with_node(taxonomy):
-        return Taxonomy(taxonomy.nodes | {NODE: Node(terms=NODE[1:], status=Status.PROPOSED)})
+        return Taxonomy(taxonomy.nodes | {NODE: Subject(terms=NODE[1:], status=Approval.PROPOSED)})
 
     with services.store.writing() as session:
         review.propose_names(session, NameKind.PLACE, NAMES, 9)

@@ -13,9 +13,9 @@ import yaml
 from tests.news import COMMAND, ITEMS
 from tests.servers import HOST, Server, require
 from tests.stream import get, until
+from verifier.audit import audits
+from verifier.audit.settings import QualitySettings
 from verifier.console.settings import digest
-from verifier.quality import audits
-from verifier.quality.settings import QualitySettings
 from verifier.store.audits import Answer
 
 DEPLOY = Path(__file__).parents[2] / "deploy"

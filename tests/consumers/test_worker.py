@@ -12,8 +12,8 @@ from kafka import KafkaProducer
 from examples import portal
 from tests.news import ITEMS, sample
 from tests.stream import until
-from verifier.chain.chain import Chain
 from verifier.pipeline.queries import related
+from verifier.scoring.chain import Chain
 from verifier_consumers.schemas import schemas
 
 ARTICLE, PHOTO, VIDEO = "fire-leeds-1", "fire-leeds-photo", "fire-leeds-video"

@@ -2,12 +2,12 @@ import re
 
 import pytest
 
-from verifier.item import Item
 from verifier.linguistics.generalization import generalize, notation
 from verifier.linguistics.reference import ArcKind
 from verifier.linguistics.thicket import Thicket, generalize_thickets
-from verifier.profile import Zone
-from verifier.thicket import sorts_in
+from verifier.model.item import Item
+from verifier.model.profile import Zone
+from verifier.model.thicket import sorts_in
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.news import ITEMS, logged, send
-from verifier.decision import Decision
+from verifier.model.decision import Decision
 from verifier.pipeline.outfile import OutFile
 from verifier.store.cursors import Cursors
 

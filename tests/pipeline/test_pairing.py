@@ -3,9 +3,9 @@ from collections import defaultdict
 import pytest
 
 from tests.news import ITEMS, logged, record, related, sample, send, stories
-from verifier.decision import Decision, Outcome
+from verifier.engine import Engine
+from verifier.model.decision import Decision, Outcome
 from verifier.pipeline.batch import PairRequest, VerdictRequest
-from verifier.pipeline.engine import Engine
 from verifier.pipeline.pipeline import Pipeline
 from verifier.rule import rule
 from verifier.store.versions import Asset

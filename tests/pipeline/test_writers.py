@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tests.news import ITEMS, logged, record, related, sample, send, stories
-from verifier.decision import Decision
+from verifier.model.decision import Decision
 from verifier.pipeline.pipeline import Pipeline
 from verifier.readers import ItemError
 from verifier.store import Store, StoreUnavailableError

@@ -2,7 +2,7 @@
 
 import json
 
-from verifier.item import Item
+from verifier.model.item import Item
 from verifier.readers import Outcome, Record, Refusal, read_message
 
 

@@ -13,7 +13,7 @@ from tests.readers.samples import (
     read,
     rss,
 )
-from verifier.item import Item, Kind, Status
+from verifier.model.item import Item, Kind, Status
 
 
 def entry(title: str, guid: str = "", link: str = "", more: str = "") -> str:

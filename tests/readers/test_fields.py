@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from verifier.item import MAX_TAGS, MAX_TEXT, Kind, Status
+from verifier.model.item import MAX_TAGS, MAX_TEXT, Kind, Status
 from verifier.readers import ItemError, parse_item
 
 

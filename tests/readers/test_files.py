@@ -8,7 +8,7 @@ from xopen import xopen
 
 from tests.readers.samples import RSS, brief, items, read
 from verifier.errors import VerifierError
-from verifier.readers import Refusal, Row, read_inputs, read_table
+from verifier.readers import Refusal, TableRow, read_inputs, read_table
 from verifier.readers.formats import read_stream
 from verifier.readers.lines import MAX_DOCUMENT
 
@@ -123,7 +123,7 @@ def test_a_pair_file_from_a_spreadsheet() -> None:
         b"\xef\xbb\xbfPairs\r\nSeed;Candidate;Relevant\r\na; 7 ;1.0\r\nb\r\n"
     )
     assert list(read_table("pairs.csv", ["seed", "candidate"])) == [
-        Row("pairs.csv:3", {"seed": "a", "candidate": "7", "relevant": "1"}),
+        TableRow("pairs.csv:3", {"seed": "a", "candidate": "7", "relevant": "1"}),
         Refusal("pairs.csv:4", "the row has no candidate"),
     ]
 

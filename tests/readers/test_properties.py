@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.readers import samples
-from verifier.item import Item
+from verifier.model.item import Item
 from verifier.readers import Record, Refusal
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)

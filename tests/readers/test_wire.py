@@ -12,7 +12,7 @@ from tests.readers.samples import (
     news_item,
     read,
 )
-from verifier.item import Item, Kind, Status
+from verifier.model.item import Item, Kind, Status
 
 STORY, PHOTO = "urn:newsml:wire.test:ferry", "urn:newsml:wire.test:photo"
 EMBARGO = datetime(2024, 3, 16, tzinfo=UTC)

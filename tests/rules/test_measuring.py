@@ -3,7 +3,7 @@
 import pytest
 
 from tests.news import judge, pair_of
-from verifier.chain.chain import measure
+from verifier.scoring.chain import measure
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ import pytest
 
 from tests.news import ITEMS, record
 from verifier.analysis.analyzer import Analyzer
-from verifier.knowledge.known_names import KnownNames
-from verifier.knowledge.taxonomy import Taxonomy
+from verifier.analysis.knowledge.known_names import KnownNames
+from verifier.analysis.knowledge.taxonomy import Taxonomy
 from verifier.pipeline.collection import Collection
 from verifier_rules.generalization import generalization
 from verifier_rules.taxonomy import taxonomy

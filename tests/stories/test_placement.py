@@ -1,8 +1,8 @@
 import pytest
 
 from tests.news import ITEMS, related, send, stories
-from verifier.decision import Decision, Outcome
-from verifier.item import Kind
+from verifier.model.decision import Decision, Outcome
+from verifier.model.item import Kind
 from verifier.stories.book import StoryBook
 from verifier.stories.placement import place
 

@@ -1,42 +1,30 @@
 """From items to profiles."""
 
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 
 from verifier.analysis import models
-from verifier.analysis.dates import find_dates
-from verifier.analysis.embedder import Embedder
+from verifier.analysis.english.dates import find_dates
+from verifier.analysis.english.names import acronyms, find_names, gather, given_names
+from verifier.analysis.english.places import resolve_places
+from verifier.analysis.english.quantities import find_quantities
 from verifier.analysis.furniture import Furniture
+from verifier.analysis.knowledge.background import background_digest
+from verifier.analysis.knowledge.gazetteer import gazetteer_digest
+from verifier.analysis.knowledge.known_names import KnownNames
+from verifier.analysis.knowledge.senses import Senses
+from verifier.analysis.knowledge.taxonomy import Taxonomy
 from verifier.analysis.language import identifier, is_foreign
-from verifier.analysis.names import acronyms, find_names, gather, given_names
 from verifier.analysis.page import LINE, Page, lay_out
-from verifier.analysis.parser import Parser
-from verifier.analysis.places import resolve_places
-from verifier.analysis.quantities import find_quantities
-from verifier.analysis.vocabulary import Vocabulary
-from verifier.item import Item
-from verifier.knowledge.background import background_digest
-from verifier.knowledge.gazetteer import Gazetteer, gazetteer_digest
-from verifier.knowledge.known_names import KnownNames
-from verifier.knowledge.senses import Senses
-from verifier.knowledge.taxonomy import Taxonomy
+from verifier.analysis.wording import Wording
 from verifier.linguistics.generalization import Parse
 from verifier.linguistics.syntax import Token, Tree
-from verifier.profile import Gate, Profile, pack_embedding
+from verifier.model.item import Item
+from verifier.model.profile import Gate, Profile, pack_embedding
 
 # Raise it with any change that makes a profile come out differently; stored ones are then rebuilt.
 _REVISION = 1
 _FEWEST_TERMS = 2
-
-
-@cache
-def _load(folder: Path) -> tuple[Parser, Embedder, Gazetteer]:
-    return (
-        Parser(models.parser_folder(folder)),
-        Embedder(models.embedder_folder(folder)),
-        Gazetteer.load(folder),
-    )
 
 
 class Analyzer:
@@ -47,7 +35,9 @@ class Analyzer:
         known: KnownNames,
         senses: Senses | None = None,
     ) -> None:
-        self._parser, self._embedder, self._gazetteer = _load(model_folder)
+        self._parser = models.parser(model_folder)
+        self._embedder = models.embedder(model_folder)
+        self._gazetteer = models.gazetteer(model_folder)
         self._taxonomy = taxonomy
         self._known = known
         self._senses = senses
@@ -73,8 +63,8 @@ class Analyzer:
         return Parse(tokens, Tree(tokens).phrases())
 
     def _profile(self, item: Item, page: Page, tokens: list[Token], embedding: bytes) -> Profile:
-        vocabulary = Vocabulary(page)
-        terms = vocabulary.terms()
+        wording = Wording(page)
+        terms = wording.terms()
         names = find_names(page, self._gazetteer, self._known)
         gate = None
         if is_foreign(page.opening[:400], item.language):
@@ -84,12 +74,12 @@ class Analyzer:
         return Profile(
             item=item,
             version=self.version,
-            text_key=vocabulary.text_key(item),
+            text_key=wording.text_key(item),
             gate=gate,
             headline=page.headline,
             file_photo=page.file_photo,
             packed_terms=terms.tobytes(),
-            packed_word_pairs=vocabulary.word_pairs().tobytes(),
+            packed_word_pairs=wording.word_pairs().tobytes(),
             packed_embedding=embedding,
             tokens=tuple(tokens),
             phrases=Tree(tokens).phrases(),
@@ -99,7 +89,7 @@ class Analyzer:
             places=resolve_places(names.places, page, self._gazetteer),
             quantities=find_quantities(page),
             dates=find_dates(page, item.published.date() if item.published else None),
-            topics=vocabulary.topics(self._taxonomy),
+            topics=wording.topics(self._taxonomy),
             senses=self._senses.ambiguous_words(page.text, (0, page.lead_end))
             if self._senses
             else (),

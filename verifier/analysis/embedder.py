@@ -7,7 +7,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
-from verifier.analysis.models import EMBEDDER_NETWORK, EMBEDDER_TOKENIZER
+from verifier.analysis.downloads import EMBEDDER_NETWORK, EMBEDDER_TOKENIZER
 
 _TOKENS = 64
 

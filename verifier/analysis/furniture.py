@@ -3,8 +3,8 @@
 from collections import OrderedDict
 
 from verifier.analysis.page import LINE, LONGEST_READ
-from verifier.item import Item
 from verifier.linguistics.words import terms
+from verifier.model.item import Item
 
 _WITNESSES_NEEDED = 3
 _PARAGRAPHS_REMEMBERED = 60_000

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING
 
-from verifier.knowledge.background import shipped_background
+from verifier.analysis.knowledge.background import shipped_background
 from verifier.linguistics.words import FUNCTION_WORDS, WORD, fold
 
 if TYPE_CHECKING:

@@ -5,10 +5,10 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from verifier.item import Item
-from verifier.knowledge.background import shipped_background
+from verifier.analysis.knowledge.background import shipped_background
 from verifier.linguistics.words import FUNCTION_WORDS, WORD, Span, fold
-from verifier.profile import FIELD_SEPARATOR, Zone, fields_of
+from verifier.model.item import Item
+from verifier.model.profile import FIELD_SEPARATOR, Zone, fields_of
 
 LONGEST_READ = 60_000
 LEAD_WORDS = 45

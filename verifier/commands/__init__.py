@@ -10,7 +10,7 @@ from pkgutil import iter_modules
 
 import typer
 
-from verifier.display.terminal import COULD_NOT_RUN, printable
+from verifier.commands.display.terminal import COULD_NOT_RUN, printable
 from verifier.errors import VerifierError
 
 app = typer.Typer(

@@ -4,8 +4,8 @@ from itertools import chain
 
 from typer import Typer
 
+from verifier.commands.display.terminal import Refusals
 from verifier.commands.options import Inputs, Panel
-from verifier.display.terminal import Refusals
 
 app = Typer()
 

@@ -8,9 +8,9 @@ from typing import Annotated
 
 from typer import Option, Typer
 
+from verifier.commands.display.terminal import console
 from verifier.commands.look_up import label
 from verifier.commands.options import ModelFolder, Panel
-from verifier.display.terminal import console
 
 SAMPLE = Path(__file__).parent / "sample.jsonl"
 
@@ -27,7 +27,7 @@ def demo(
     from rich.tree import Tree
 
     from verifier.api import Verifier
-    from verifier.display.waterfall import waterfall
+    from verifier.commands.display.waterfall import waterfall
     from verifier.readers import Record, read_inputs
 
     items = {r.item.id: r.item for r in read_inputs([str(SAMPLE)]) if isinstance(r, Record)}

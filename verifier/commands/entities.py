@@ -5,10 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from verifier.commands.learning import open_store
-from verifier.commands.options import Db, OutputFormat, Panel
-from verifier.commands.versions import Author, author_or_login
-from verifier.display.terminal import (
+from verifier.analysis.knowledge.known_names import NameKind
+from verifier.commands.display.terminal import (
     Format,
     Refusals,
     note,
@@ -17,8 +15,10 @@ from verifier.display.terminal import (
     printable,
     progress,
 )
+from verifier.commands.learning import open_store
+from verifier.commands.options import Db, OutputFormat, Panel
+from verifier.commands.versions import Author, author_or_login
 from verifier.errors import VerifierError
-from verifier.knowledge.known_names import NameKind
 
 app = Typer()
 entities = Typer(help="Find new names in readers' queries, and accept them.", no_args_is_help=True)
@@ -40,10 +40,10 @@ def harvest(
     output: OutputFormat = Format.TABLE,
 ) -> None:
     """Print new names of a category, best first, each with its contexts after a tab."""
-    from verifier.learning.names import harvest as harvesting
-    from verifier.learning.names.queries import read_queries
-    from verifier.learning.review import propose_names
-    from verifier.learning.texts import plain_lines
+    from verifier.vocabulary.names import harvest as harvesting
+    from verifier.vocabulary.names.queries import read_queries
+    from verifier.vocabulary.review import propose_names
+    from verifier.vocabulary.texts import plain_lines
 
     refusals = Refusals()
     if not (names := list(plain_lines(known, refusals.add))):
@@ -79,7 +79,7 @@ def add(
     db: Db = None,
 ) -> None:
     """Accept a name, or give an accepted one more aliases. Workers pick it up."""
-    from verifier.learning.names.accepted import add_name
+    from verifier.vocabulary.names.accepted import add_name
 
     with open_store(db, create=True) as store, store.writing() as session:
         added = add_name(session, kind, name, alias or [], author_or_login(author))
@@ -89,7 +89,7 @@ def add(
 @entities.command()
 def remove(name: str, author: Author = None, db: Db = None) -> None:
     """Forget an alias, or a name with all its aliases."""
-    from verifier.learning.names.accepted import remove_name
+    from verifier.vocabulary.names.accepted import remove_name
 
     with open_store(db) as store, store.writing() as session:
         remove_name(session, name, author_or_login(author))
@@ -99,7 +99,7 @@ def remove(name: str, author: Author = None, db: Db = None) -> None:
 @entities.command("list")
 def list_names(db: Db = None, output: OutputFormat = Format.TABLE) -> None:
     """Show the accepted names."""
-    from verifier.learning.names.accepted import accepted_names
+    from verifier.vocabulary.names.accepted import accepted_names
 
     with open_store(db) as store, store.reading() as session:
         names = accepted_names(session).names

@@ -6,15 +6,22 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option, Typer
 
+from verifier.commands.display.terminal import (
+    SOME_REFUSED,
+    Format,
+    Refusals,
+    note,
+    print_rows,
+    progress,
+)
 from verifier.commands.options import ModelFolder, OutputFormat, Panel, TaxonomyFile, WeightsFile
 from verifier.commands.report import WindowDays
-from verifier.display.terminal import SOME_REFUSED, Format, Refusals, note, print_rows, progress
 from verifier.errors import VerifierError
 
 if TYPE_CHECKING:
-    from verifier.chain.weights import Weights
-    from verifier.fitting.measurements import Measurements
-    from verifier.pipeline.engine import Engine
+    from verifier.engine import Engine
+    from verifier.scoring.weights import Weights
+    from verifier.training.measurements import Measurements
 
 Sets = Annotated[
     list[Path], Argument(metavar="SET...", help="Folders that hold items.jsonl and pairs.tsv.")
@@ -65,10 +72,10 @@ def fit(
 def _fit_sets(
     sets: list[Path], out: Path | None, taxonomy: Path | None, models: Path | None
 ) -> None:
-    from verifier.chain.registry import signals_of
-    from verifier.fitting import fit as fitting
-    from verifier.pipeline.engine import Engine
+    from verifier.engine import Engine
+    from verifier.scoring.registry import signals_of
     from verifier.settings import Settings
+    from verifier.training import fit as fitting
 
     refusals = Refusals()
     engine = Engine.load(Settings.load(taxonomy=taxonomy, models=models))
@@ -81,11 +88,11 @@ def _fit_sets(
 def _fit_store(
     db: str | None, max_fp: float | None, weights: Path | None, out: Path | None, days: float | None
 ) -> None:
-    from verifier.chain.weights import SHIPPED, Weights
-    from verifier.display.quality import describe_lesson
-    from verifier.quality.learning import learn
-    from verifier.quality.settings import QualitySettings
-    from verifier.quality.thresholds import Promise
+    from verifier.audit.learning import learn
+    from verifier.audit.settings import QualitySettings
+    from verifier.audit.thresholds import Promise
+    from verifier.commands.display.quality import describe_lesson
+    from verifier.scoring.weights import SHIPPED, Weights
     from verifier.store import Store
 
     settings = QualitySettings.load(db=db, window_days=days)
@@ -121,9 +128,9 @@ def evaluate(
     models: ModelFolder = None,
 ) -> None:
     """Measure weights on labelled pairs: by set and kind, and without each rule."""
-    from verifier.fitting.evaluate import figures, mean_figures
-    from verifier.pipeline.engine import Engine
+    from verifier.engine import Engine
     from verifier.settings import Settings
+    from verifier.training.evaluate import figures, mean_figures
 
     refusals = Refusals()
     engine = Engine.load(Settings.load(weights=weights, taxonomy=taxonomy, models=models))
@@ -149,7 +156,7 @@ def evaluate(
 
 
 def measure_sets(folders: list[Path], engine: "Engine", refusals: Refusals) -> list["Measurements"]:
-    from verifier.fitting.sets import check_layout, measure_set
+    from verifier.training.sets import check_layout, measure_set
 
     check_layout(folders)
     tables: list[Measurements] = []

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from verifier.commands.display.terminal import Format, Refusals, note, print_rows, printable
 from verifier.commands.options import Inputs, ModelFolder, OutputFormat, Panel
-from verifier.display.terminal import Format, Refusals, note, print_rows, printable
 from verifier.errors import VerifierError
 
 _LONGEST_GENERALIZED = 5000
@@ -23,13 +23,13 @@ def generalize(
     models: ModelFolder = None,
 ) -> None:
     """Show the phrases that two sentences or paragraphs share."""
-    from verifier.item import Item
+    from verifier.engine import Engine
     from verifier.linguistics import generalization
     from verifier.linguistics.thicket import Thicket, generalize_thickets
-    from verifier.pipeline.engine import Engine
-    from verifier.profile import Zone
+    from verifier.model.item import Item
+    from verifier.model.profile import Zone
+    from verifier.model.thicket import sorts_in
     from verifier.settings import Settings
-    from verifier.thicket import sorts_in
 
     if not all(text.strip() and len(text) <= _LONGEST_GENERALIZED for text in (first, second)):
         raise VerifierError(f"A text must have 1 to {_LONGEST_GENERALIZED} characters.")
@@ -59,7 +59,7 @@ def generalize(
 @app.command(rich_help_panel=Panel.OPERATE)
 def models(models: ModelFolder = None) -> None:
     """Download the models if they are missing, and print their folder."""
-    from verifier.pipeline.engine import Engine
+    from verifier.engine import Engine
     from verifier.settings import Settings
 
     settings = Settings.load(models=models)
@@ -70,7 +70,7 @@ def models(models: ModelFolder = None) -> None:
 @app.command(rich_help_panel=Panel.LEARN)
 def background(inputs: Inputs, out: Annotated[Path, Option(help="The file to write.")]) -> None:
     """Count the word statistics that ship with the package, from a large corpus."""
-    from verifier.knowledge.background import Background
+    from verifier.analysis.knowledge.background import Background
     from verifier.readers import read_inputs
 
     refusals = Refusals()

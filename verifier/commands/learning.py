@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from verifier.display.terminal import Refusals, progress
+from verifier.commands.display.terminal import Refusals, progress
 from verifier.errors import VerifierError
 
 if TYPE_CHECKING:
-    from verifier.learning.texts import Text
     from verifier.store import Store
+    from verifier.vocabulary.texts import Text
 
 LONGEST_TEXT = 50_000
 
@@ -46,7 +46,7 @@ def given_text(text: str) -> str:
 def read_texts(
     inputs: list[str] | None, db: str | None, most_words: int, refusals: Refusals
 ) -> list["Text"]:
-    from verifier.learning.texts import first_words, given_texts, stored_texts
+    from verifier.vocabulary.texts import first_words, given_texts, stored_texts
 
     with progress("Words read") as advance:
         if inputs:

@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Typer
 
+from verifier.commands.display.branches import print_branches
+from verifier.commands.display.terminal import Format, console, note, print_json, print_rows
 from verifier.commands.options import (
     Db,
     ModelFolder,
@@ -12,12 +14,10 @@ from verifier.commands.options import (
     TaxonomyFile,
     WeightsFile,
 )
-from verifier.display.branches import print_branches
-from verifier.display.terminal import Format, console, note, print_json, print_rows
 from verifier.errors import VerifierError
 
 if TYPE_CHECKING:
-    from verifier.item import Item
+    from verifier.model.item import Item
 
 _LONGEST_LABEL = 80
 
@@ -37,8 +37,8 @@ def explain(
     """Show the decision in force on a pair, then its history, newest first."""
     from msgspec.structs import asdict
 
-    from verifier.decision import pair_id
-    from verifier.display.waterfall import waterfall
+    from verifier.commands.display.waterfall import waterfall
+    from verifier.model.decision import pair_id
     from verifier.pipeline.queries import live_standing
     from verifier.settings import Settings
     from verifier.store import Store
@@ -52,7 +52,7 @@ def explain(
             for item_id in () if decisions else (seed, candidate):
                 live_standing(session, item_id)
         if not decisions:
-            from verifier.pipeline.engine import Engine
+            from verifier.engine import Engine
             from verifier.pipeline.pipeline import Pipeline
 
             note("This pair was never judged. This decision is fresh, and is not stored.")
@@ -115,7 +115,7 @@ def stories(
 
     with Store(Settings.load(db=db).db, create=False) as store, store.reading() as session:
         if story is not None:
-            from verifier.search.branches import story_branches
+            from verifier.retrieval.search.branches import story_branches
 
             top, reports = story_branches(session, story)
             print_branches(top, {key: label(item) for key, item in reports.items()}, output)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from verifier.display.terminal import Format
+from verifier.commands.display.terminal import Format
 from verifier.errors import VerifierError
 
 

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Option, Typer
 
+from verifier.commands.display.terminal import note
 from verifier.commands.options import Db, Panel
-from verifier.display.terminal import note
 
 _SECONDS_A_DAY = 86_400
 _PAIRS_A_TRANSACTION = 500

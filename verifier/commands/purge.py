@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from verifier.commands.display.terminal import Refusals, note
 from verifier.commands.options import Db, Panel
-from verifier.display.terminal import Refusals, note
 from verifier.errors import VerifierError
 
 _SECONDS_A_DAY = 86_400

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, Typer
 
+from verifier.commands.display.terminal import Format, note, print_json, print_rows, progress
 from verifier.commands.options import Db, IndexSize, ModelFolder, OutputFormat, Panel
 from verifier.commands.versions import Author, author_or_login
-from verifier.display.terminal import Format, note, print_json, print_rows, progress
 
 if TYPE_CHECKING:
-    from verifier.chain.weights import Weights
-    from verifier.quality.settings import QualitySettings
+    from verifier.audit.settings import QualitySettings
+    from verifier.scoring.weights import Weights
     from verifier.store import Store
 
 _FLIPS_SHOWN = 20
@@ -40,9 +40,9 @@ def replay(
     index_size: IndexSize = None,
 ) -> None:
     """Show which stored decisions would flip under other weights. Editors' verdicts stand."""
-    from verifier.chain.weights import Weights
-    from verifier.quality import versions
-    from verifier.quality.settings import DAY, QualitySettings
+    from verifier.audit import versions
+    from verifier.audit.settings import DAY, QualitySettings
+    from verifier.scoring.weights import Weights
     from verifier.store import Store
 
     settings = QualitySettings.load(db=db, models=models, index_size=index_size)
@@ -71,8 +71,8 @@ def _preview(
     settings: "QualitySettings",
     output: Format,
 ) -> None:
-    from verifier.display.quality import effect_in_figures, effect_in_words
-    from verifier.quality import preview
+    from verifier.audit import preview
+    from verifier.commands.display.quality import effect_in_figures, effect_in_words
 
     columns = ["seed", "candidate", "kind", "becomes", "old_score", "new_score"]
     with progress("Seeds") as advance:
@@ -114,10 +114,10 @@ def _preview(
 
 
 def _apply(store: "Store", since: float | None, settings: "QualitySettings") -> None:
-    from verifier.pipeline.engine import Engine
+    from verifier.audit.versions import all_weights
+    from verifier.engine import Engine
     from verifier.pipeline.pipeline import Pipeline
     from verifier.pipeline.replay import Replay
-    from verifier.quality.versions import all_weights
     from verifier.store.tuning import Tuning
 
     with store.reading() as session:

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from typer import Option, Typer
 
+from verifier.commands.display.terminal import Format, note, print_json, print_rows
 from verifier.commands.options import Db, OutputFormat, Panel
-from verifier.display.terminal import Format, note, print_json, print_rows
 
 WindowDays = Annotated[
     float | None, Option("--days", help="How many days of audits count.", show_default="30")
@@ -28,10 +28,10 @@ def report(
     """Estimate the false-positive and miss rates from audits, and name what is behind them."""
     from dataclasses import asdict
 
-    from verifier.display.quality import rates_in_figures, rates_in_words
-    from verifier.quality import report as reporting
-    from verifier.quality.blame import Blame
-    from verifier.quality.settings import QualitySettings
+    from verifier.audit import report as reporting
+    from verifier.audit.blame import Blame
+    from verifier.audit.settings import QualitySettings
+    from verifier.commands.display.quality import rates_in_figures, rates_in_words
     from verifier.store import Store
 
     settings = QualitySettings.load(db=db, window_days=days)

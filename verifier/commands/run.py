@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
+from verifier.commands.display.terminal import Refusals, note, progress
 from verifier.commands.options import (
     Db,
     IndexSize,
@@ -19,7 +20,6 @@ from verifier.commands.options import (
     WeightsFile,
     check_output,
 )
-from verifier.display.terminal import Refusals, note, progress
 from verifier.errors import VerifierError
 
 if TYPE_CHECKING:
@@ -57,8 +57,8 @@ def run(
     ] = None,
 ) -> None:
     """Find each item's candidates, judge every pair, form stories, and store it all."""
+    from verifier.engine import Engine
     from verifier.pipeline.backfill import in_order_of_publication
-    from verifier.pipeline.engine import Engine
     from verifier.pipeline.outfile import OutFile
     from verifier.pipeline.pipeline import Pipeline
     from verifier.readers import polling, read_inputs

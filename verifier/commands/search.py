@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
+from verifier.commands.display.branches import print_branches
+from verifier.commands.display.terminal import Format, Refusals, note, print_rows, progress
 from verifier.commands.look_up import label
 from verifier.commands.options import Db, ModelFolder, OutputFormat, Panel, TaxonomyFile
-from verifier.display.branches import print_branches
-from verifier.display.terminal import Format, Refusals, note, print_rows, progress
 from verifier.errors import VerifierError
 
 if TYPE_CHECKING:
-    from verifier.item import Kind
-    from verifier.search.by_meaning import Intent
+    from verifier.model.item import Kind
+    from verifier.retrieval.search.by_meaning import Intent
     from verifier.store import Session
 
 _BY_MEANING = "By meaning, with learned senses"
@@ -58,16 +58,16 @@ def search(
     models: ModelFolder = None,
 ) -> None:
     """Find stored items, and rank them by generalization and taxonomy, or by meaning."""
-    from verifier.item import Kind
-    from verifier.learning.taxonomy.edits import in_force
-    from verifier.pipeline.engine import Engine
-    from verifier.search import Finder
-    from verifier.search.branches import branches_of
-    from verifier.search.by_meaning import EVEN, Intent, parse_senses
-    from verifier.search.ranking import Ranker
-    from verifier.search.results import RERANKED, Hit, rerank
+    from verifier.engine import Engine
+    from verifier.model.item import Kind
+    from verifier.retrieval.search import Finder
+    from verifier.retrieval.search.branches import branches_of
+    from verifier.retrieval.search.by_meaning import EVEN, Intent, parse_senses
+    from verifier.retrieval.search.ranking import Ranker
+    from verifier.retrieval.search.results import RERANKED, SearchResult, rerank
     from verifier.settings import Settings
     from verifier.store import Store
+    from verifier.vocabulary.taxonomy.edits import in_force
 
     if set(kind or ()) - set(Kind):
         raise VerifierError(f"A kind is one of {', '.join(Kind)}.")
@@ -104,7 +104,7 @@ def search(
             ]
             print_rows(columns, (asdict(hit) | {"title": titles[hit.id]} for hit in hits), output)
         else:
-            print_rows([field.name for field in fields(Hit)], map(asdict, hits), output)
+            print_rows([field.name for field in fields(SearchResult)], map(asdict, hits), output)
 
 
 def _search_by_meaning(
@@ -117,9 +117,9 @@ def _search_by_meaning(
     groups: bool,
 ) -> None:
     from verifier.pipeline.queries import live_standing
-    from verifier.search import Finder
-    from verifier.search.branches import branches_of
-    from verifier.search.by_meaning import MeaningSearch
+    from verifier.retrieval.search import Finder
+    from verifier.retrieval.search.branches import branches_of
+    from verifier.retrieval.search.by_meaning import MeaningSearch
     from verifier.store.learned import learned_senses
 
     if not (senses := learned_senses().active(session)):
@@ -158,17 +158,17 @@ def rerank(
     models: ModelFolder = None,
 ) -> None:
     """Add a score to another engine's results; the higher, the better the answer."""
-    from verifier.knowledge.taxonomy import SHIPPED, Taxonomy
-    from verifier.pipeline.engine import Engine
-    from verifier.readers import Row, read_table
-    from verifier.search.ranking import Ranker
+    from verifier.analysis.knowledge.taxonomy import SHIPPED, Taxonomy
+    from verifier.engine import Engine
+    from verifier.readers import TableRow, read_table
+    from verifier.retrieval.search.ranking import Ranker
     from verifier.settings import Settings
 
     refusals = Refusals()
     rows: list[dict[str, object]] = []
     by_question: dict[str, list[dict[str, object]]] = defaultdict(list)
     for row in read_table(table, ["question", "answer"]):
-        if isinstance(row, Row):
+        if isinstance(row, TableRow):
             rows.append({**row.cells, "score": None})
             by_question[row.cells["question"]].append(rows[-1])
         else:

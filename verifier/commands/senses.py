@@ -4,6 +4,14 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
+from verifier.commands.display.terminal import (
+    Format,
+    Refusals,
+    note,
+    print_json,
+    print_rows,
+    progress,
+)
 from verifier.commands.learning import (
     GivenText,
     Sources,
@@ -14,11 +22,10 @@ from verifier.commands.learning import (
 )
 from verifier.commands.options import Db, OutputFormat, Panel
 from verifier.commands.versions import Author, author_or_login
-from verifier.display.terminal import Format, Refusals, note, print_json, print_rows, progress
 from verifier.errors import VerifierError
 
 if TYPE_CHECKING:
-    from verifier.knowledge.senses import Senses
+    from verifier.analysis.knowledge.senses import Senses
 
 _SAMPLE = 6_000_000
 _LABEL = 80
@@ -43,8 +50,8 @@ def learn(
     author: Author = None,
 ) -> None:
     """Learn senses, keep them as a new version, and put that up for review."""
-    from verifier.learning import review
-    from verifier.learning.senses.learner import learn_senses
+    from verifier.vocabulary import review
+    from verifier.vocabulary.senses.learner import learn_senses
 
     refusals = Refusals()
     texts = read_texts(inputs, db, words, refusals)
@@ -106,7 +113,7 @@ def network(
     output: OutputFormat = Format.TABLE,
 ) -> None:
     """List each concept's strongest links to others."""
-    from verifier.learning.senses.network import Network
+    from verifier.vocabulary.senses.network import Network
 
     model = _load(db, version)
     links, mixtures = Network(model).links, model.semantic
@@ -182,7 +189,7 @@ def groups(
     """Form soft groups of documents. A table shows the most typical members, other formats all."""
     import numpy as np
 
-    from verifier.learning.senses.soft_groups import soft_groups
+    from verifier.vocabulary.senses.soft_groups import soft_groups
 
     refusals, model, summaries = Refusals(), _load(db, version), []
     if not (texts := read_texts(inputs, db, words, refusals)):

@@ -8,8 +8,8 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from verifier.commands.display.terminal import note
 from verifier.commands.options import Db, IndexSize, ModelFolder, Panel, TaxonomyFile, WeightsFile
-from verifier.display.terminal import note
 from verifier.errors import VerifierError
 
 app = Typer()

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
+from verifier.commands.display.terminal import Format, Refusals, note, print_rows, progress
 from verifier.commands.options import Db, ModelFolder, OutputFormat, Panel, TaxonomyFile
-from verifier.display.terminal import Format, Refusals, note, print_rows, progress
 from verifier.errors import VerifierError
 
 if TYPE_CHECKING:
-    from verifier.knowledge.taxonomy import Taxonomy
+    from verifier.analysis.knowledge.taxonomy import Taxonomy
     from verifier.settings import Settings
 
 Out = Annotated[Path | None, Option(help="Write a taxonomy file, and leave the store alone.")]
@@ -33,7 +33,7 @@ def show(
     output: OutputFormat = Format.TABLE,
 ) -> None:
     """List the nodes and their terms."""
-    from verifier.knowledge.taxonomy import written
+    from verifier.analysis.knowledge.taxonomy import written
     from verifier.settings import Settings
 
     tree = _current(Settings.load(db=db, taxonomy=taxonomy))
@@ -64,13 +64,13 @@ def learn(
     """Propose children for each node: what the search results for its path share."""
     from contextlib import ExitStack
 
-    from verifier.knowledge.taxonomy import Status, written
-    from verifier.learning.taxonomy import sources
-    from verifier.learning.taxonomy.learner import Learner, Nodes, grafted
-    from verifier.pipeline.engine import Engine
+    from verifier.analysis.knowledge.taxonomy import Approval, written
+    from verifier.analysis.models import embedder
+    from verifier.engine import Engine
     from verifier.readers import read_inputs
-    from verifier.search.ranking import embedder_in
     from verifier.store import Store
+    from verifier.vocabulary.taxonomy import sources
+    from verifier.vocabulary.taxonomy.learner import Learner, Nodes, grafted
 
     settings = sources.LearningSettings.load(
         db=db, taxonomy=taxonomy, models=models, searxng=searxng
@@ -78,7 +78,7 @@ def learn(
     _check_destination(settings, out)
     seed = _current(settings)
     top = _node_at(under, seed)
-    status = {"status": Status.ACCEPTED if accept else Status.PROPOSED}
+    status = {"status": Approval.ACCEPTED if accept else Approval.PROPOSED}
     found: Nodes = {}
     refusals = Refusals()
     with ExitStack() as stack:
@@ -89,7 +89,7 @@ def learn(
             source = sources.WebSource(settings.searxng, settings.searxng_pause)
         else:
             source = sources.StoreSource(stack.enter_context(Store(settings.db, create=False)))
-        parse, embed = Engine.load(settings).analyzer.parse, embedder_in(settings.models).embed
+        parse, embed = Engine.load(settings).analyzer.parse, embedder(settings.models).embed
         advance = stack.enter_context(progress("Searching paths"))
         learner = Learner(source, parse, embed, support)
         # Each round is kept as it ends, so that a failure in the next does not lose it.
@@ -129,8 +129,8 @@ def import_(
     out: Out = None,
 ) -> None:
     """Replace the taxonomy with one in SKOS. The one before stays as a version."""
-    from verifier.knowledge.skos import read_skos
-    from verifier.knowledge.taxonomy import Taxonomy
+    from verifier.analysis.knowledge.skos import read_skos
+    from verifier.analysis.knowledge.taxonomy import Taxonomy
     from verifier.settings import Settings
 
     settings = Settings.load(db=db)
@@ -148,7 +148,7 @@ def export(
     taxonomy: TaxonomyFile = None,
 ) -> None:
     """Write the taxonomy in force as SKOS; without --out, as Turtle on standard output."""
-    from verifier.knowledge.skos import syntax_of, write_skos
+    from verifier.analysis.knowledge.skos import syntax_of, write_skos
     from verifier.settings import Settings
 
     tree = _current(Settings.load(db=db, taxonomy=taxonomy))
@@ -161,9 +161,9 @@ def export(
 
 def _current(settings: "Settings") -> "Taxonomy":
     """Where no store has been named or made, the shipped taxonomy is in force."""
-    from verifier.knowledge.taxonomy import SHIPPED, Taxonomy
-    from verifier.learning.taxonomy.edits import in_force
+    from verifier.analysis.knowledge.taxonomy import SHIPPED, Taxonomy
     from verifier.store import Store
+    from verifier.vocabulary.taxonomy.edits import in_force
 
     has_no_store = "db" not in settings.model_fields_set and not Path(settings.db).exists()
     if settings.taxonomy or has_no_store:
@@ -173,7 +173,7 @@ def _current(settings: "Settings") -> "Taxonomy":
 
 
 def _node_at(text: str, tree: "Taxonomy") -> tuple[str, ...]:
-    from verifier.knowledge.taxonomy import path_of
+    from verifier.analysis.knowledge.taxonomy import path_of
 
     if (path := path_of(text)) and path not in tree.nodes:
         raise VerifierError(f"The taxonomy has no node “{text}”.")
@@ -195,8 +195,8 @@ def _keep(
     seed: "Taxonomy",
 ) -> None:
     """Write the changed seed to a file, or change what is in force in the store by now."""
-    from verifier.learning.taxonomy.edits import revise
     from verifier.store import Store
+    from verifier.vocabulary.taxonomy.edits import revise
 
     if out:
         out.write_text(change(seed).as_toml(), "utf-8")
@@ -207,9 +207,9 @@ def _keep(
 
 
 def _decide(action: str, paths: list[str], db: str | None) -> None:
-    from verifier.learning.taxonomy.edits import Edit, save_edits
     from verifier.settings import Settings
     from verifier.store import Store
+    from verifier.vocabulary.taxonomy.edits import Edit, save_edits
 
     settings = Settings.load(db=db)
     tree = _current(settings)

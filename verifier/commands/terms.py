@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, Typer
 
+from verifier.commands.display.terminal import Format, Refusals, note, print_rows, progress
 from verifier.commands.learning import (
     GivenText,
     Sources,
@@ -14,12 +15,11 @@ from verifier.commands.learning import (
 )
 from verifier.commands.options import Db, ModelFolder, OutputFormat, Panel, TaxonomyFile
 from verifier.commands.versions import Author, author_or_login
-from verifier.display.terminal import Format, Refusals, note, print_rows, progress
 
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from verifier.learning.terms.tagging import Tagger
+    from verifier.vocabulary.terms.tagging import Tagger
 
 _READ_FOR_EACH_PARSED = 8
 
@@ -39,15 +39,16 @@ def learn(
     models: ModelFolder = None,
 ) -> None:
     """Train a term map, and make it the active one. No decision depends on it."""
-    from verifier.learning.terms.learner import gather, learn_map
-    from verifier.learning.terms.sampling import parse_sample, parser_in
+    from verifier.analysis.models import parser as load_parser
     from verifier.settings import Settings
     from verifier.store.versions import Asset
+    from verifier.vocabulary.terms.learner import gather, learn_map
+    from verifier.vocabulary.terms.sampling import parse_sample
 
     refusals = Refusals()
     texts = read_texts(inputs, db, words * _READ_FOR_EACH_PARSED, refusals)
     with open_store(db, create=True) as store:
-        parser = parser_in(Settings.load(models=models).models)
+        parser = load_parser(Settings.load(models=models).models)
         with progress("Texts parsed") as advance:
             evidence = gather(parse_sample(texts, parser, words, advance))
         with progress("Passes over the map") as advance:
@@ -75,11 +76,12 @@ def tag(
     models: ModelFolder = None,
 ) -> None:
     """Tag a text's terms with concepts: the taxonomy's own, or else the map's best guess."""
-    from verifier.learning.terms.sampling import parser_in, sentences
+    from verifier.analysis.models import parser as load_parser
     from verifier.settings import Settings
+    from verifier.vocabulary.terms.sampling import sentences
 
     text, tagger = given_text(text), _tagger(db, version, taxonomy)
-    parser = parser_in(Settings.load(models=models).models)
+    parser = load_parser(Settings.load(models=models).models)
     (tokens,) = parser.parse([(text, list(sentences(text)))])
     rows = (
         {
@@ -104,7 +106,7 @@ def propose(
     taxonomy: TaxonomyFile = None,
 ) -> None:
     """Propose concepts for terms that the taxonomy lacks, for review in the console."""
-    from verifier.learning.review import propose_terms
+    from verifier.vocabulary.review import propose_terms
 
     lacking = _tagger(db, version, taxonomy).lacking()
     with open_store(db) as store, store.writing() as session:
@@ -123,10 +125,10 @@ def propose(
 
 
 def _tagger(db: str | None, version: int | None, taxonomy: "Path | None") -> "Tagger":
-    from verifier.learning.taxonomy.edits import in_force
-    from verifier.learning.terms.tagging import Tagger
     from verifier.settings import Settings
     from verifier.store.learned import learned_term_map
+    from verifier.vocabulary.taxonomy.edits import in_force
+    from verifier.vocabulary.terms.tagging import Tagger
 
     settings = Settings.load(taxonomy=taxonomy)
     with open_store(db) as store, store.reading() as session:

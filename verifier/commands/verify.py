@@ -7,6 +7,7 @@ from typing import Annotated
 
 from typer import Option, Typer
 
+from verifier.commands.display.terminal import Format, Refusals, print_json, print_rows, progress
 from verifier.commands.options import (
     Inputs,
     ModelFolder,
@@ -15,7 +16,6 @@ from verifier.commands.options import (
     WeightsFile,
     check_output,
 )
-from verifier.display.terminal import Format, Refusals, print_json, print_rows, progress
 from verifier.errors import VerifierError
 
 app = Typer()
@@ -36,9 +36,9 @@ def verify(
     """Judge given pairs, without a store. Word statistics come from the input."""
     import msgspec
 
-    from verifier.decision import Decision
+    from verifier.engine import Engine
+    from verifier.model.decision import Decision
     from verifier.pipeline.collection import Collection
-    from verifier.pipeline.engine import Engine
     from verifier.readers import Refusal, read_inputs, read_table
     from verifier.settings import Settings
 

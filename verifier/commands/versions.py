@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
+from verifier.commands.display import terminal
+from verifier.commands.display.terminal import Format
 from verifier.commands.options import Db, OutputFormat, Panel
-from verifier.display import terminal
-from verifier.display.terminal import Format
 from verifier.errors import VerifierError
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ def add(
     db: Db = None,
 ) -> None:
     """Check a file, keep it as a new version, and print the version's name."""
-    from verifier.quality.versions import checked
+    from verifier.audit.versions import checked
 
     which, author = _asset(asset), author_or_login(author)
     content = checked(which, file.read_bytes())
@@ -87,7 +87,7 @@ def add(
 @versions.command()
 def activate(asset: AssetName, version: VersionName, author: Author = None, db: Db = None) -> None:
     """Put a version in force. Workers and consoles take it up with their next batch."""
-    from verifier.quality.versions import checked
+    from verifier.audit.versions import checked
 
     which, number = _asset(asset), _number(version)
     with _session(db) as session:
@@ -100,7 +100,7 @@ def activate(asset: AssetName, version: VersionName, author: Author = None, db: 
 @versions.command()
 def rollback(asset: AssetName = "weights", author: Author = None, db: Db = None) -> None:
     """Go back to the version that was in force before; again, to the one before that."""
-    from verifier.quality.versions import roll_back
+    from verifier.audit.versions import roll_back
 
     with _session(db) as session:
         number = roll_back(session, _asset(asset), author_or_login(author))
@@ -115,7 +115,7 @@ def export(
     db: Db = None,
 ) -> None:
     """Write a version out as the file that `add` takes."""
-    from verifier.quality.versions import content_of
+    from verifier.audit.versions import content_of
 
     with _session(db, writes=False) as session:
         content = content_of(session, _asset(asset), _number(version))
@@ -160,7 +160,7 @@ def _number(version: str) -> int | None:
 
 
 def _announce(asset: "Asset", number: int | None) -> None:
-    from verifier.quality.versions import name_of
+    from verifier.audit.versions import name_of
 
     terminal.note(f"In force now: {asset} {name_of(number)}.")
     if asset == "weights":

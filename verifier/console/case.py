@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from verifier.console import explanation, lookup
 from verifier.console.outline import restraints_on
 from verifier.console.services import Services
-from verifier.decision import Decision, pair_id
 from verifier.errors import VerifierError
-from verifier.events import Ruling, Verdict
-from verifier.item import Item
+from verifier.model.decision import Decision, pair_id
+from verifier.model.events import Ruling, Verdict
+from verifier.model.item import Item
+from verifier.model.profile import Gate
 from verifier.pipeline.queries import UnknownItemError
-from verifier.profile import Gate
 from verifier.store.items import Standing
 from verifier.store.review import ReviewQueue
 from verifier.store.verdicts import Verdicts
@@ -46,7 +46,7 @@ class Case:
     def waterfall(self) -> explanation.Waterfall:
         return explanation.waterfall(self.explained)
 
-    def marked(self, side: str) -> dict[str, list[explanation.Piece]]:
+    def marked(self, side: str) -> dict[str, list[explanation.Stretch]]:
         item = self.seed if side == "seed" else self.candidate
         return explanation.marked_fields(item, side, self.explained.breakdown)
 

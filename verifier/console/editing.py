@@ -6,9 +6,9 @@ from typing import Any
 from verifier.console import lookup
 from verifier.console.rights import User
 from verifier.console.services import Services
-from verifier.decision import Outcome, pair_id
 from verifier.errors import VerifierError
-from verifier.events import Action, Ruling, Verdict
+from verifier.model.decision import Outcome, pair_id
+from verifier.model.events import Action, Ruling, Verdict
 from verifier.pipeline.batch import Result, RulingRequest, VerdictRequest
 from verifier.store.verdicts import Verdicts
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from verifier.decision import Decision, Row
-from verifier.item import Item
-from verifier.profile import fields_of
+from verifier.model.decision import Decision, Row
+from verifier.model.item import Item
+from verifier.model.profile import fields_of
 
 _WORTH_SAYING = 0.3
 _WORTH_MARKING = 0.11
@@ -38,7 +38,7 @@ class Waterfall:
 
 
 @dataclass(frozen=True)
-class Piece:
+class Stretch:
     """A run of text, the rows that cite it, and the points of the weightiest of them."""
 
     text: str
@@ -102,7 +102,7 @@ def waterfall(decision: Decision) -> Waterfall:
     )
 
 
-def marked_fields(item: Item, side: str, rows: Sequence[Row]) -> dict[str, list[Piece]]:
+def marked_fields(item: Item, side: str, rows: Sequence[Row]) -> dict[str, list[Stretch]]:
     """Each field that has text, cut wherever evidence starts or ends."""
     return {
         name: list(_pieces(text, _spans(side, name, text, rows), rows))
@@ -122,16 +122,16 @@ def _spans(side: str, field: str, text: str, rows: Sequence[Row]) -> list[tuple[
 
 def _pieces(
     text: str, spans: Sequence[tuple[int, int, int]], rows: Sequence[Row]
-) -> Iterator[Piece]:
+) -> Iterator[Stretch]:
     cuts = sorted({0, len(text), *(edge for start, end, _ in spans for edge in (start, end))})
     for left, right in pairwise(cuts):
         citing = tuple(dict.fromkeys(n for start, end, n in spans if start <= left < end))
         run = text[left:right]
         if citing:
-            yield Piece(run, citing, max((rows[number].score for number in citing), key=abs))
+            yield Stretch(run, citing, max((rows[number].score for number in citing), key=abs))
         elif len(run) > _LONGEST_UNMARKED:
             head = run[:_KEPT_BESIDE_A_MARK].rsplit(" ", 1)[0]
             tail = run[-_KEPT_BESIDE_A_MARK:].split(" ", 1)[-1] if right < len(text) else ""
-            yield Piece(f"{head} […] {tail}")
+            yield Stretch(f"{head} […] {tail}")
         else:
-            yield Piece(run)
+            yield Stretch(run)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from verifier.item import MAX_ID, MAX_URL
+from verifier.model.item import MAX_ID, MAX_URL
 
 _NO_NUL = r"^[^\x00]*$"
 LAST_SEQ = 2**53

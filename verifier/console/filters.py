@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime
 from urllib.parse import quote, urlencode
 
-from verifier.item import Item
+from verifier.model.item import Item
 
 _WEB_ADDRESS = re.compile(r"https?://[^\s/\\\x00-\x1f][^\x00-\x1f]*", re.IGNORECASE)
 _KIND_NAMES = {"image": "photo", "blog": "blog post"}

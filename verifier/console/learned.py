@@ -3,9 +3,9 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from verifier.analysis.knowledge.senses import Senses
+from verifier.analysis.knowledge.term_map import TermMap
 from verifier.console.services import Services
-from verifier.knowledge.senses import Senses
-from verifier.knowledge.term_map import TermMap
 from verifier.store.learned import Learned, learned_senses, learned_term_map
 
 

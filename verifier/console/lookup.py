@@ -3,7 +3,7 @@
 import re
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from verifier.item import Kind
+from verifier.model.item import Kind
 from verifier.pipeline.queries import UnknownItemError
 from verifier.store import Session
 from verifier.store.browsing import Browsing

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from verifier.console.explanation import sentence
-from verifier.decision import Outcome
-from verifier.events import Action, Ruling
-from verifier.item import Kind
+from verifier.model.decision import Outcome
+from verifier.model.events import Action, Ruling
+from verifier.model.item import Kind
 from verifier.pipeline import queries
 from verifier.pipeline.restraints import Restraints
 from verifier.store import Session

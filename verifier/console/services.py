@@ -9,12 +9,12 @@ from fastapi import Depends, Request
 
 from verifier.console.lookup import not_shown
 from verifier.console.settings import ConsoleSettings
+from verifier.engine import Engine
 from verifier.errors import VerifierError
-from verifier.item import Item
+from verifier.model.item import Item
 from verifier.pipeline import batch, queries
-from verifier.pipeline.engine import Engine
 from verifier.pipeline.pipeline import Pipeline
-from verifier.search import Finder
+from verifier.retrieval.search import Finder
 from verifier.store import Store
 
 

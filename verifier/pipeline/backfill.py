@@ -4,7 +4,7 @@ import math
 import tempfile
 from collections.abc import Iterable, Iterator
 
-from verifier.item import Item
+from verifier.model.item import Item
 from verifier.readers import Record
 
 

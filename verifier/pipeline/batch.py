@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from verifier.decision import Decision, Outcome
-from verifier.events import Action, Event
+from verifier.model.decision import Decision, Outcome
+from verifier.model.events import Action, Event
 from verifier.readers import Record, Refusal
 from verifier.store.items import Standing
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from verifier.chain.chain import Chain
-from verifier.decision import Decision
-from verifier.index.corpus import Corpus
-from verifier.index.index import Hit
-from verifier.item import Item
+from verifier.model.decision import Decision
+from verifier.model.item import Item
+from verifier.model.profile import Profile
 from verifier.pipeline.window import Window
-from verifier.profile import Profile
+from verifier.retrieval.corpus import Corpus
+from verifier.retrieval.index import Hit
 from verifier.rule import Pair, Side
+from verifier.scoring.chain import Chain
 from verifier.store import Session
 
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from verifier.analysis.analyzer import Analyzer
 from verifier.analysis.furniture import Furniture
 from verifier.errors import VerifierError
-from verifier.index.index import Entry, Index
-from verifier.item import Item
+from verifier.model.item import Item
+from verifier.model.profile import Profile
 from verifier.pipeline.revisions import Revisions
-from verifier.profile import Profile
 from verifier.readers import Record, Refusal
+from verifier.retrieval.index import Index, IndexEntry
 from verifier.rule import Pair
 
 _BATCH = 64
@@ -35,7 +35,7 @@ class Collection:
         self.profiles = _analyze(items, analyzer, progress)
         index = Index(len(items))
         index.add(
-            Entry.of(p, p.item.published.timestamp() if p.item.published else 0)
+            IndexEntry.of(p, p.item.published.timestamp() if p.item.published else 0)
             for p in self.profiles
         )
         self.corpus = index.corpus()

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from verifier.decision import Decision, Outcome, pair_id
-from verifier.events import Ruling
+from verifier.model.decision import Decision, Outcome, pair_id
+from verifier.model.events import Ruling
+from verifier.model.profile import Gate
 from verifier.pipeline.bench import Bench
 from verifier.pipeline.restraints import Restraints, reason_of
-from verifier.profile import Gate
 from verifier.store import Session
 from verifier.store.decisions import Link
 from verifier.store.items import Standing

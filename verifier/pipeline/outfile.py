@@ -7,8 +7,8 @@ from typing import BinaryIO
 
 import msgspec
 
-from verifier.decision import Decision
 from verifier.errors import VerifierError
+from verifier.model.decision import Decision
 from verifier.store import Store
 from verifier.store.cursors import Cursor
 

@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from verifier.index.index import Hit
 from verifier.pipeline.docket import Docket
+from verifier.retrieval.index import Hit
 
 _FAILURES_ALLOWED = {"seed": 2, "copy": 10}
 _MEDIA_FAILURES_ALLOWED = 2

@@ -5,12 +5,12 @@ import logging
 import time
 from collections.abc import Sequence
 
-from verifier.decision import Decision
+from verifier.engine import Engine
 from verifier.errors import VerifierError
+from verifier.model.decision import Decision
 from verifier.pipeline.batch import Release, Request, Result
 from verifier.pipeline.bench import Bench
 from verifier.pipeline.docket import Docket
-from verifier.pipeline.engine import Engine
 from verifier.pipeline.plan import Plan
 from verifier.pipeline.queries import live_standing
 from verifier.pipeline.window import Window

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from verifier.decision import Decision
+from verifier.model.decision import Decision
 from verifier.pipeline.docket import Docket
 from verifier.pipeline.restraints import reason_of
 from verifier.store.items import Standing

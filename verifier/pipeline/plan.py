@@ -5,9 +5,9 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from verifier.events import Event, ItemChange, StoryMerge, StoryMove
-from verifier.index.index import Entry
-from verifier.item import Item
+from verifier.model.events import Event, ItemChange, StoryMerge, StoryMove
+from verifier.model.item import Item
+from verifier.model.profile import Profile
 from verifier.pipeline.batch import PairRequest, Request, Result, RulingRequest, VerdictRequest
 from verifier.pipeline.bench import Bench
 from verifier.pipeline.docket import Docket
@@ -16,8 +16,8 @@ from verifier.pipeline.pairing import pair_up
 from verifier.pipeline.placing import Placer
 from verifier.pipeline.rulings import RulingDesk
 from verifier.pipeline.verdicts import VerdictDesk
-from verifier.profile import Profile
 from verifier.readers import Refusal
+from verifier.retrieval.index import IndexEntry
 from verifier.store import Session
 from verifier.store.decisions import Link
 from verifier.store.items import Shelf, Standing
@@ -94,7 +94,7 @@ class Plan:
         listed = [
             key for key in self._entering if key in profiles and window.admits(self._changed[key])
         ]
-        entries = [Entry.of(profiles[key], self._changed[key].recency) for key in listed]
+        entries = [IndexEntry.of(profiles[key], self._changed[key].recency) for key in listed]
         window.stage(self._session, entries, self._leaving)
         return profiles
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from verifier.events import Event, ItemChange, StoryMove
+from verifier.model.events import Event, ItemChange, StoryMove
 from verifier.store import Store
 from verifier.store.items import Standing, State
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from verifier.decision import Decision, Outcome, pair_id
 from verifier.errors import VerifierError
-from verifier.item import Item
+from verifier.model.decision import Decision, Outcome, pair_id
+from verifier.model.item import Item
 from verifier.store import Session
 from verifier.store.browsing import Browsing
 from verifier.store.decisions import Link

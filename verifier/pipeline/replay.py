@@ -7,18 +7,18 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from verifier.chain.chain import Chain, probability
-from verifier.chain.weights import Weights
-from verifier.decision import Decision, Outcome, Row, pair_id
 from verifier.errors import VerifierError
-from verifier.events import Event, StoryMerge, StoryMove
+from verifier.model.decision import Decision, Outcome, Row, pair_id
+from verifier.model.events import Event, StoryMerge, StoryMove
+from verifier.model.profile import Gate
 from verifier.pipeline.bench import Bench
 from verifier.pipeline.docket import Docket
 from verifier.pipeline.pipeline import Pipeline
 from verifier.pipeline.placing import Placer
 from verifier.pipeline.restraints import Restraints
 from verifier.pipeline.rulings import RulingDesk
-from verifier.profile import Gate
+from verifier.scoring.chain import Chain, probability
+from verifier.scoring.weights import Weights
 from verifier.store import Session
 from verifier.store.items import Standing
 from verifier.store.rulings import Rulings

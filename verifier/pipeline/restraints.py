@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from verifier.events import Action, Ruling
+from verifier.model.events import Action, Ruling
 from verifier.store.items import Standing
 from verifier.stories.book import StoryBook
 

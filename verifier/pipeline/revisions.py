@@ -8,7 +8,7 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from verifier.item import Item, Status
+from verifier.model.item import Item, Status
 from verifier.readers import Record, Refusal
 from verifier.store.items import Shelf, Standing, State
 

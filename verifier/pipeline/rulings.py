@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from verifier.errors import VerifierError
-from verifier.events import Action, Event, Ruling
+from verifier.model.events import Action, Event, Ruling
 from verifier.pipeline.batch import RulingRequest
 from verifier.pipeline.docket import Docket
 from verifier.pipeline.placing import Placer

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from verifier.decision import Decision, Outcome, pair_id
-from verifier.events import Event, ReviewDue, Verdict
+from verifier.model.decision import Decision, Outcome, pair_id
+from verifier.model.events import Event, ReviewDue, Verdict
 from verifier.pipeline.batch import VerdictRequest
 from verifier.pipeline.docket import Docket
 from verifier.pipeline.placing import Placer

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Sequence
 
 from verifier.analysis.analyzer import Analyzer
 from verifier.analysis.furniture import Furniture
-from verifier.events import ItemChange
-from verifier.index.index import Entry, Index
-from verifier.item import Item
-from verifier.profile import Profile
+from verifier.model.events import ItemChange
+from verifier.model.item import Item
+from verifier.model.profile import Profile
+from verifier.retrieval.index import Index, IndexEntry
 from verifier.store import Session
 from verifier.store.items import Shelf, Standing
 
@@ -48,7 +48,9 @@ class Window:
         self.seq = head
         return changed
 
-    def stage(self, session: Session, entering: Sequence[Entry], leaving: Collection[str]) -> None:
+    def stage(
+        self, session: Session, entering: Sequence[IndexEntry], leaving: Collection[str]
+    ) -> None:
         """Let the index show a batch before it is committed, in place of whatever was staged."""
         ids = {entry.id for entry in entering} | set(leaving)
         self._reload(session, self._staged - ids)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from lxml import html
 
-from verifier.item import Kind
+from verifier.model.item import Kind
 from verifier.readers.drafts import Draft
 from verifier.readers.fields import MAX_MARKUP
 from verifier.readers.identity import absolute, digest

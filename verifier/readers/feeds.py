@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 import feedparser
 from lxml import etree
 
-from verifier.item import Kind, Status
+from verifier.model.item import Kind, Status
 from verifier.readers.drafts import Draft, Fields, first_date, outcomes
 from verifier.readers.embedded import Media, embed
 from verifier.readers.identity import absolute, host_of, identify

@@ -10,7 +10,7 @@ from enum import StrEnum
 
 from pydantic import ValidationError
 
-from verifier.item import MAX_LABEL, MAX_TAGS, MAX_TEXT, Item, Kind, Status
+from verifier.model.item import MAX_LABEL, MAX_TAGS, MAX_TEXT, Item, Kind, Status
 from verifier.readers.dates import FURTHER_NOTICE, parse_date
 from verifier.readers.markup import plain_text, storable
 from verifier.readers.outcome import ItemError, Record, Refusal, quoted

@@ -16,7 +16,7 @@ from verifier.readers.formats import read_stream
 from verifier.readers.lines import NOT_UTF8, is_utf8, read_lines
 from verifier.readers.markup import storable
 from verifier.readers.outcome import Outcome, Record, Refusal, Skip
-from verifier.readers.tables import HEADER_WITHIN, Row, find_header, read_rows
+from verifier.readers.tables import HEADER_WITHIN, TableRow, find_header, read_rows
 
 STDIN = "-"
 _DATA_SUFFIXES = {".json", ".jsonl", ".ndjson", ".xml", ".rss", ".atom", ".csv"}
@@ -31,7 +31,7 @@ def read_inputs(inputs: Sequence[str]) -> Iterator[Outcome]:
     return chain.from_iterable(map(_read_input, inputs))
 
 
-def read_table(path: str, columns: Sequence[str]) -> Iterator[Row | Refusal]:
+def read_table(path: str, columns: Sequence[str]) -> Iterator[TableRow | Refusal]:
     """The rows of a CSV or TSV file whose header names at least these columns."""
     _check_readable(path)
     if Path(path).is_dir():
@@ -123,7 +123,9 @@ def _cause(error: Exception) -> str:
     return (getattr(error, "strerror", None) or str(error)).lower()
 
 
-def _read_columns(stream: IO[bytes], name: str, columns: Sequence[str]) -> Iterator[Row | Refusal]:
+def _read_columns(
+    stream: IO[bytes], name: str, columns: Sequence[str]
+) -> Iterator[TableRow | Refusal]:
     lines = read_lines(stream)
     head = list(islice(lines, HEADER_WITHIN))
     if header := find_header(head, set(columns).issubset):
@@ -138,7 +140,7 @@ def _read_columns(stream: IO[bytes], name: str, columns: Sequence[str]) -> Itera
     )
 
 
-def _complete(row: Row | Refusal, columns: Sequence[str]) -> Row | Refusal:
-    if isinstance(row, Row) and (empty := [name for name in columns if not row.cells[name]]):
+def _complete(row: TableRow | Refusal, columns: Sequence[str]) -> TableRow | Refusal:
+    if isinstance(row, TableRow) and (empty := [name for name in columns if not row.cells[name]]):
         return Refusal(row.origin, f"the row has no {' and no '.join(empty)}")
     return row

@@ -14,7 +14,7 @@ from verifier.readers.json_values import (
 )
 from verifier.readers.lines import NOT_UTF8, is_utf8, read_lines
 from verifier.readers.outcome import Outcome, Refusal, Skip
-from verifier.readers.tables import HEADER_WITHIN, Row, find_header, read_rows
+from verifier.readers.tables import HEADER_WITHIN, TableRow, find_header, read_rows
 
 UNKNOWN_FORMAT = (
     "not JSON, XML, or a table with a column named id and one named title, text, tags or status"
@@ -51,7 +51,7 @@ def read_stream(stream: IO[bytes], name: str) -> Iterator[Outcome]:
         yield from read_json_lines(lines, name)
     elif opening != "{" and (header := find_header(head, _describes_items)):
         for row in read_rows(lines, header, name):
-            yield to_outcome(row.cells, row.origin) if isinstance(row, Row) else row
+            yield to_outcome(row.cells, row.origin) if isinstance(row, TableRow) else row
     elif opening in "{[":
         yield from read_json_document(lines, name, first.number)
     else:

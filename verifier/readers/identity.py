@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import urljoin, urlsplit
 
-from verifier.item import MAX_ID
+from verifier.model.item import MAX_ID
 from verifier.readers.drafts import Fields
 
 _TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|at_\w+|fbclid|gclid)=[^&#]*&?")

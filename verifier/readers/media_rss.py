@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from mimetypes import MimeTypes
 
-from verifier.item import Kind
+from verifier.model.item import Kind
 from verifier.readers.embedded import Media
 from verifier.readers.safe_xml import Element, local_name, text_of
 

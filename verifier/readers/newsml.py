@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from verifier.item import Kind
+from verifier.model.item import Kind
 from verifier.readers import wire
 from verifier.readers.dates import FURTHER_NOTICE
 from verifier.readers.drafts import Draft, Fields, first_date, outcomes, share_embargo

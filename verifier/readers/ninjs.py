@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from verifier.item import Kind
+from verifier.model.item import Kind
 from verifier.readers import wire
 from verifier.readers.drafts import (
     Draft,

@@ -4,20 +4,23 @@ import reprlib
 from dataclasses import dataclass, field
 
 from verifier.errors import VerifierError
-from verifier.item import Item
+from verifier.model.item import Item
 
 
 @dataclass(frozen=True, slots=True)
 class Record:
     """A record that was understood.
 
-    `receipt` names this very delivery, where it can be read again: it tells a replayed withdrawal
-    that has neither version nor date from a new one.
+    `receipt` names this very delivery, where it can be read again: it tells a replay from news.
+    In a format that nests, `holds` are the ids of all that came inside the item, and `inside` is
+    the item that this one came in. A flat record has neither, and says nothing of its children.
     """
 
     origin: str
     item: Item
     receipt: str | None = field(default=None, compare=False)
+    holds: tuple[str, ...] | None = field(default=None, compare=False)
+    inside: Item | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

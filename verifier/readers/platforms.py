@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from verifier.item import Kind
+from verifier.model.item import Kind
 from verifier.readers.drafts import (
     Draft,
     Fields,

@@ -21,7 +21,7 @@ csv.field_size_limit(MAX_DOCUMENT)
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class TableRow:
     origin: str
     cells: dict[str, str]
 
@@ -47,7 +47,7 @@ def find_header(lines: Iterable[Line], fits: Callable[[list[str]], bool]) -> Hea
     return None
 
 
-def read_rows(lines: Iterable[Line], header: Header, name: str) -> Iterator[Row | Refusal]:
+def read_rows(lines: Iterable[Line], header: Header, name: str) -> Iterator[TableRow | Refusal]:
     """The rows below the header, with a cell for every named column."""
     uses = Counter(filter(None, header.names))
     if twice := next((column for column, count in uses.items() if count > 1), None):
@@ -66,7 +66,7 @@ def _names(cells: list[str]) -> list[str]:
     return [storable(cell[:200]).strip("\ufeff \t\xa0").lower() for cell in cells]
 
 
-def _row(cells: list[str], header: Header, origin: str) -> Row | Refusal:
+def _row(cells: list[str], header: Header, origin: str) -> TableRow | Refusal:
     if not all(map(is_utf8, cells)):
         return Refusal(origin, f"the row {NOT_UTF8}")
     width = len(header.names)
@@ -82,7 +82,7 @@ def _row(cells: list[str], header: Header, origin: str) -> Row | Refusal:
     for name in _KEY_COLUMNS.intersection(row):
         if whole := _WHOLE_NUMBER.fullmatch(row[name]):
             row[name] = whole[1]
-    return Row(origin, row)
+    return TableRow(origin, row)
 
 
 class _Records:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from verifier.item import Kind
+from verifier.model.item import Kind
 from verifier.readers.outcome import quoted
 
 _KINDS = {

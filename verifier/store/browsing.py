@@ -13,7 +13,7 @@ _MOST_URL_PARTS = 5
 _MOST_URL_MATCHES = 200
 
 
-class Place(NamedTuple):
+class Bookmark(NamedTuple):
     """A place in the list of stories: that of a story's newest seed."""
 
     recency: float
@@ -23,15 +23,15 @@ class Place(NamedTuple):
         return f"{self.recency:.9f}_{self.arrival}"
 
     @staticmethod
-    def parse(text: str) -> "Place":
+    def parse(text: str) -> "Bookmark":
         recency, arrival = text.split("_")
-        return Place(float(recency), int(arrival))
+        return Bookmark(float(recency), int(arrival))
 
 
 class Browsing(Gateway):
     def newest_stories(
-        self, before: Place | None, limit: int, *, with_lone: bool = True
-    ) -> dict[str, Place]:
+        self, before: Bookmark | None, limit: int, *, with_lone: bool = True
+    ) -> dict[str, Bookmark]:
         """A lone story has one text, in however many copies."""
         peer = items.alias()
         place = tuple_(items.c.recency, items.c.arrival)
@@ -46,7 +46,7 @@ class Browsing(Gateway):
             ours, theirs = (func.coalesce(t.c.copy_of, t.c.id) for t in (items, peer))
             query = query.where(in_story.where(ours != theirs))
         newest_first = query.order_by(items.c.recency.desc(), items.c.arrival.desc()).limit(limit)
-        return {story: Place(*rest) for story, *rest in self._connection.execute(newest_first)}
+        return {story: Bookmark(*rest) for story, *rest in self._connection.execute(newest_first)}
 
     def arrivals(self, after: int) -> int:
         query = select(func.count()).where(items.c.arrival > after, items.c.state == State.LIVE)

@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 from sqlalchemy import ColumnElement, or_, select
 
-from verifier.decision import Decision, Outcome
+from verifier.model.decision import Decision, Outcome
 from verifier.store.items import Items
 from verifier.store.review import ReviewQueue
 from verifier.store.schema import decisions, pairs

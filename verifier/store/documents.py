@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 import msgspec
 from sqlalchemy import select
 
-from verifier.index.index import Entry
-from verifier.item import Item
-from verifier.profile import Profile
+from verifier.model.item import Item
+from verifier.model.profile import Profile
+from verifier.retrieval.index import IndexEntry
 from verifier.store.items import Standing
 from verifier.store.schema import documents
 from verifier.store.table import Gateway, chunked
@@ -45,7 +45,7 @@ class Documents(Gateway):
                 )
         return found
 
-    def entries(self, standings: Sequence[Standing]) -> Iterator[Entry]:
+    def entries(self, standings: Sequence[Standing]) -> Iterator[IndexEntry]:
         decode = msgspec.msgpack.Decoder(_Searchable).decode
         by_id = {standing.id: standing for standing in standings}
         query = select(documents.c.id, documents.c.profile).where(documents.c.profile.is_not(None))
@@ -55,7 +55,9 @@ class Documents(Gateway):
             for item in (by_id[item_id] for item_id in part if item_id in packed):
                 found = decode(zlib.decompress(packed[item.id]))
                 keys = found.packed_terms, found.packed_embedding
-                yield Entry(item.id, item.kind, found.text_key, item.published, item.recency, *keys)
+                yield IndexEntry(
+                    item.id, item.kind, found.text_key, item.published, item.recency, *keys
+                )
 
     def save(self, contents: Iterable[Profile | Item]) -> None:
         rows = []

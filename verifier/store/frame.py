@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from sqlalchemy import Boolean, Column, ColumnElement, Double, Index, Table, Text, func, select
 
-from verifier.decision import Decision
-from verifier.item import Kind
+from verifier.model.decision import Decision
+from verifier.model.item import Kind
 from verifier.store.decisions import Decisions
 from verifier.store.schema import Seq, events, metadata
 from verifier.store.table import Gateway, chunked
@@ -67,7 +67,7 @@ class Tally(NamedTuple):
     decisions: int
 
 
-class Frame(Gateway):
+class SamplingFrame(Gateway):
     def page_end(self, after: int, entries: int) -> int | None:
         """Where so many more entries of the log end, if it has them. Its numbers have gaps."""
         query = select(events.c.seq).where(events.c.seq > after).order_by(events.c.seq)

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from sqlalchemy import ColumnElement, case, func, or_, select
 
-from verifier.item import Kind
+from verifier.model.item import Kind
 from verifier.store.schema import items, seen
 from verifier.store.table import Gateway, chunked
 

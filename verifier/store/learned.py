@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
+from verifier.analysis.knowledge.senses import Senses
+from verifier.analysis.knowledge.term_map import TermMap
 from verifier.errors import VerifierError
-from verifier.knowledge.senses import Senses
-from verifier.knowledge.term_map import TermMap
 from verifier.store.database import Session
 from verifier.store.versions import Asset
 

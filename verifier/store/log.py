@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import msgspec
 from sqlalchemy import func, select
 
-from verifier.decision import Decision
-from verifier.events import Change, Event
+from verifier.model.decision import Decision
+from verifier.model.events import Change, Event
 from verifier.store.decisions import Decisions
 from verifier.store.schema import events, log_head
 from verifier.store.table import Gateway

@@ -25,13 +25,13 @@ proposals = Table(
 )
 
 
-class Learner(StrEnum):
+class Proposer(StrEnum):
     NAMES = "names"
     TERMS = "terms"
     SENSES = "senses"
 
 
-class Answer(StrEnum):
+class Reply(StrEnum):
     ACCEPTED = "accepted"
     REJECTED = "rejected"
 
@@ -45,7 +45,7 @@ class Proposal(NamedTuple):
 
 
 class Proposals(Gateway):
-    def add(self, learner: Learner, best_first: Sequence[Proposal]) -> None:
+    def add(self, learner: Proposer, best_first: Sequence[Proposal]) -> None:
         """A proposal that has been answered stays answered."""
         shared = {"learner": learner, "at": time.time()}
         self._upsert(
@@ -56,12 +56,12 @@ class Proposals(Gateway):
             ],
         )
 
-    def withdraw(self, learner: Learner) -> None:
+    def withdraw(self, learner: Proposer) -> None:
         """Drop the open proposals, when newer learning has overtaken them."""
         is_open = proposals.c.learner == learner, proposals.c.answer.is_(None)
         self._connection.execute(proposals.delete().where(*is_open))
 
-    def waiting(self, learner: Learner, limit: int) -> list[Proposal]:
+    def waiting(self, learner: Proposer, limit: int) -> list[Proposal]:
         query = (
             select(proposals)
             .where(proposals.c.learner == learner, proposals.c.answer.is_(None))
@@ -70,17 +70,17 @@ class Proposals(Gateway):
         rows = self._connection.execute(query.limit(limit))
         return [Proposal(row.subject, row.suggestion, json.loads(row.grounds)) for row in rows]
 
-    def counts(self) -> dict[Learner, int]:
+    def counts(self) -> dict[Proposer, int]:
         """How many wait."""
         query = select(proposals.c.learner, func.count()).where(proposals.c.answer.is_(None))
         rows = self._connection.execute(query.group_by(proposals.c.learner))
-        return dict.fromkeys(Learner, 0) | {Learner(learner): count for learner, count in rows}
+        return dict.fromkeys(Proposer, 0) | {Proposer(learner): count for learner, count in rows}
 
-    def answered(self, learner: Learner) -> set[str]:
+    def answered(self, learner: Proposer) -> set[str]:
         is_answered = proposals.c.learner == learner, proposals.c.answer.is_not(None)
         return set(self._connection.scalars(select(proposals.c.subject).where(*is_answered)))
 
-    def answer(self, learner: Learner, subject: str, answer: Answer, editor: str) -> bool:
+    def answer(self, learner: Proposer, subject: str, answer: Reply, editor: str) -> bool:
         """False if no such proposal waits."""
         change = proposals.update().where(
             proposals.c.learner == learner,

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from sqlalchemy import exists, select
 
-from verifier.profile import Gate
+from verifier.model.profile import Gate
 from verifier.store.audits import audits
 from verifier.store.cursors import Cursors
 from verifier.store.decisions import Decisions

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Column, ColumnElement, Double, Select, Table, Text, exists, select
 
-from verifier.decision import Decision, pair_id
-from verifier.events import ReviewDue
-from verifier.item import Kind
+from verifier.model.decision import Decision, pair_id
+from verifier.model.events import ReviewDue
+from verifier.model.item import Kind
 from verifier.store.items import State
 from verifier.store.schema import events, items, metadata, pairs
 from verifier.store.table import Gateway, chunked

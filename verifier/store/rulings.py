@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 from sqlalchemy import Boolean, Column, ColumnElement, Table, Text, or_, select
 
-from verifier.events import Action, Ruling
+from verifier.model.events import Action, Ruling
 from verifier.store.schema import Seq, metadata, stories
 from verifier.store.table import Gateway, chunked
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import msgspec
 from sqlalchemy import Column, Table, Text, exists, select
 
-from verifier.decision import Outcome
-from verifier.events import Activation
+from verifier.model.decision import Outcome
+from verifier.model.events import Activation
 from verifier.store.schema import decisions, events, items, metadata, pairs
 from verifier.store.table import Gateway, chunked
 from verifier.store.versions import Asset

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import msgspec
 from sqlalchemy import Column, ColumnElement, Double, Table, Text, or_, select
 
-from verifier.decision import Outcome, pair_id
-from verifier.events import Verdict
+from verifier.model.decision import Outcome, pair_id
+from verifier.model.events import Verdict
 from verifier.store.decisions import Decisions
 from verifier.store.schema import Seq, items, metadata
 from verifier.store.table import Gateway

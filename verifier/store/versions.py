@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 
 from verifier.errors import VerifierError
-from verifier.events import Activation
+from verifier.model.events import Activation
 from verifier.store.log import Log
 from verifier.store.schema import versions
 from verifier.store.table import Gateway

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean
 
-from verifier.decision import Decision
-from verifier.profile import Gate
+from verifier.model.decision import Decision
+from verifier.model.profile import Gate
 from verifier.stories.book import StoryBook
 
 _STORIES_TRIED = 3

@@ -15,10 +15,10 @@ from verifier.console.rights import needs
 from verifier.console.services import Served
 from verifier.console.settings import Right
 from verifier.errors import VerifierError
-from verifier.events import ItemChange
-from verifier.item import Item, Kind
+from verifier.model.events import ItemChange
+from verifier.model.item import Item, Kind
 from verifier.pipeline.queries import UnknownItemError, live_items
-from verifier.store.browsing import Browsing, Place
+from verifier.store.browsing import Bookmark, Browsing
 
 router = APIRouter(tags=["read"], dependencies=[Depends(needs(Right.READER))])
 
@@ -58,7 +58,7 @@ def stories(
     """List stories by their newest article."""
     summaries = []
     with services.store.reading() as session:
-        start = Place.parse(before) if before else None
+        start = Bookmark.parse(before) if before else None
         places = session.of(Browsing).newest_stories(start, limit + 1)
         listed = list(places)[:limit]
         for story in listed:

@@ -15,9 +15,9 @@ from verifier.console.fields import Id
 from verifier.console.rights import Sender, needs, user_of
 from verifier.console.services import Served, Services
 from verifier.console.settings import Right
-from verifier.decision import Decision
 from verifier.errors import VerifierError
-from verifier.item import Item, Status
+from verifier.model.decision import Decision
+from verifier.model.item import Item, Status
 from verifier.readers import Record, Refusal, Skip, parse_item
 from verifier.readers.formats import read_stream
 from verifier.rule import Pair

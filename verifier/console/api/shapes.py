@@ -9,9 +9,9 @@ from msgspec.structs import asdict
 
 from verifier.console.filters import headline, web_address
 from verifier.console.outline import Entry
-from verifier.decision import Decision
-from verifier.events import Change, Event, Verdict
-from verifier.item import Item, Kind
+from verifier.model.decision import Decision
+from verifier.model.events import Change, Event, Verdict
+from verifier.model.item import Item, Kind
 
 _LONGEST_TITLE = 300
 

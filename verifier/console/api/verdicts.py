@@ -11,8 +11,8 @@ from verifier.console.api.openapi import answer, described
 from verifier.console.fields import Id, Seq
 from verifier.console.rights import Editor
 from verifier.console.services import Served
-from verifier.decision import Outcome
-from verifier.events import Action
+from verifier.model.decision import Outcome
+from verifier.model.events import Action
 from verifier.pipeline.batch import Result
 
 router = APIRouter(tags=["edit"], responses={200: described(shapes.Done, "What was logged.")})
@@ -44,7 +44,7 @@ class Exclude(_Strict):
     story: Id | None
 
 
-class Merge(_Strict):
+class MergeStories(_Strict):
     action: Literal["merge"]
     story: Id
     other: Id
@@ -78,7 +78,7 @@ def give_verdict(services: Served, user: Editor, given: NewVerdict) -> Response:
 def make_ruling(
     services: Served,
     user: Editor,
-    ruling: Annotated[Pin | Exclude | Merge | Split, Body(discriminator="action")],
+    ruling: Annotated[Pin | Exclude | MergeStories | Split, Body(discriminator="action")],
 ) -> Response:
     """Pin or exclude an item, or merge or split stories."""
     fields = ruling.model_dump(exclude={"action"})

@@ -10,8 +10,8 @@ from verifier.console.filters import story_url
 from verifier.console.rendering import redirect
 from verifier.console.rights import Editor
 from verifier.console.services import Served
-from verifier.decision import Outcome
-from verifier.events import Action, Ruling
+from verifier.model.decision import Outcome
+from verifier.model.events import Action, Ruling
 from verifier.pipeline.batch import Result
 
 Named = Annotated[Id, Form()]

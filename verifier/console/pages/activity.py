@@ -5,8 +5,8 @@ from fastapi import APIRouter, Request, Response
 from verifier.console.fields import LAST_SEQ, Seq
 from verifier.console.rendering import NavEntry, render
 from verifier.console.services import Served
-from verifier.decision import pair_id
-from verifier.events import Ruling, Verdict
+from verifier.model.decision import pair_id
+from verifier.model.events import Ruling, Verdict
 from verifier.store.rulings import Rulings
 from verifier.store.verdicts import Verdicts
 

@@ -6,13 +6,13 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Path, Request, Response
 from pydantic import BaseModel
 
+from verifier.audit import audits
+from verifier.audit.settings import DAY, QualitySettings
 from verifier.console.rendering import NavEntry, redirect, render
 from verifier.console.rights import Editor
 from verifier.console.services import Served, Services
 from verifier.console.settings import Right
-from verifier.item import Item
-from verifier.quality import audits
-from verifier.quality.settings import DAY, QualitySettings
+from verifier.model.item import Item
 from verifier.store.audits import Answer, Audits, Question
 
 NAVIGATION = [NavEntry("Audit", "/audit", 24, Right.EDITOR)]

@@ -12,7 +12,7 @@ from verifier.console.rendering import NavEntry, render
 from verifier.console.rights import Editor
 from verifier.console.services import Served
 from verifier.console.settings import Right
-from verifier.item import Kind
+from verifier.model.item import Kind
 from verifier.store.review import ReviewQueue
 
 _DAY = 24 * 3600

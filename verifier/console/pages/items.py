@@ -8,7 +8,7 @@ from verifier.console.filters import address, item_url, story_url
 from verifier.console.outline import near_misses, reasons_for, related_entries
 from verifier.console.rendering import redirect, render
 from verifier.console.services import Served
-from verifier.events import Action
+from verifier.model.events import Action
 from verifier.pipeline.queries import UnknownItemError
 from verifier.store.rulings import Rulings
 

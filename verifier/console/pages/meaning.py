@@ -6,18 +6,18 @@ from fastapi import APIRouter, Depends, Form, HTTPException, Query, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from pydantic import StringConstraints
 
+from verifier.analysis.knowledge.senses import Ingredient, Senses
+from verifier.analysis.knowledge.word_space import spaced_words
 from verifier.console.filters import address
 from verifier.console.learned import models_of
 from verifier.console.rendering import redirect, render
 from verifier.console.services import Served
 from verifier.errors import VerifierError
-from verifier.knowledge.senses import Ingredient, Senses
-from verifier.knowledge.word_space import spaced_words
 from verifier.linguistics.words import term
 from verifier.pipeline.queries import live_items, live_standing
-from verifier.search.by_meaning import EVEN, Intent, MeaningSearch, parse_senses, text_of
-from verifier.search.overview import overview, with_marks
-from verifier.search.snippets import best_sentence
+from verifier.retrieval.search.by_meaning import EVEN, Intent, MeaningSearch, parse_senses, text_of
+from verifier.retrieval.search.overview import overview, with_marks
+from verifier.retrieval.search.snippets import best_sentence
 from verifier.store.groups import Groups
 
 _PATH = "/search/meaning"

@@ -9,7 +9,7 @@ from verifier.console.fields import Id, Text
 from verifier.console.outline import outline_of
 from verifier.console.rendering import render
 from verifier.console.services import Served, Services
-from verifier.item import Kind
+from verifier.model.item import Kind
 from verifier.store import Session
 from verifier.store.items import Standing
 

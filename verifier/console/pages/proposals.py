@@ -5,22 +5,22 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 
+from verifier.analysis.knowledge.known_names import NameKind
+from verifier.analysis.knowledge.taxonomy import path_of, written
 from verifier.console.rendering import NavEntry, redirect, render
 from verifier.console.rights import Editor
 from verifier.console.services import Served
-from verifier.knowledge.known_names import NameKind
-from verifier.knowledge.taxonomy import path_of, written
-from verifier.learning import review
-from verifier.learning.names.accepted import accepted_names
-from verifier.learning.taxonomy.edits import in_force
-from verifier.store.proposals import Answer, Learner, Proposals
+from verifier.store.proposals import Proposals, Proposer, Reply
+from verifier.vocabulary import review
+from verifier.vocabulary.names.accepted import accepted_names
+from verifier.vocabulary.taxonomy.edits import in_force
 
 NAVIGATION = [NavEntry("Vocabulary", "/vocabulary", 70)]
 
 _SHOWN = 12  # of each learner
 
 Field = Annotated[str, Form(max_length=5000)]
-Answered = Annotated[Answer, Form()]
+Answered = Annotated[Reply, Form()]
 
 router = APIRouter()
 
@@ -29,7 +29,7 @@ router = APIRouter()
 def proposals(request: Request, services: Served) -> HTMLResponse:
     with services.store.reading() as session:
         taxonomy, names = in_force(session, services.settings), accepted_names(session)
-        waiting = {learner: session.of(Proposals).waiting(learner, _SHOWN) for learner in Learner}
+        waiting = {learner: session.of(Proposals).waiting(learner, _SHOWN) for learner in Proposer}
         counts = session.of(Proposals).counts()
     nodes = taxonomy.proposals()
     return render(
@@ -54,10 +54,10 @@ def answer_name(
     name: Field = "",
 ) -> RedirectResponse:
     with services.store.writing() as session:
-        if answer is Answer.ACCEPTED:
+        if answer is Reply.ACCEPTED:
             review.accept_name(session, subject, kind, name.strip() or subject, user.name)
         else:
-            review.reject(session, Learner.NAMES, subject, user.name)
+            review.reject(session, Proposer.NAMES, subject, user.name)
     return _answered(answer, f"the name “{subject}”", "names")
 
 
@@ -66,10 +66,10 @@ def answer_term(
     services: Served, user: Editor, subject: Field, answer: Answered, concept: Field = ""
 ) -> RedirectResponse:
     with services.store.writing() as session:
-        if answer is Answer.ACCEPTED:
+        if answer is Reply.ACCEPTED:
             review.accept_term(session, services.settings, subject, path_of(concept), user.name)
         else:
-            review.reject(session, Learner.TERMS, subject, user.name)
+            review.reject(session, Proposer.TERMS, subject, user.name)
     return _answered(answer, f"the term “{subject}”", "terms")
 
 
@@ -87,12 +87,12 @@ def answer_senses(
     services: Served, user: Editor, subject: Field, answer: Answered
 ) -> RedirectResponse:
     with services.store.writing() as session:
-        if answer is Answer.ACCEPTED:
+        if answer is Reply.ACCEPTED:
             review.accept_senses(session, subject, user.name)
         else:
-            review.reject(session, Learner.SENSES, subject, user.name)
+            review.reject(session, Proposer.SENSES, subject, user.name)
     return _answered(answer, f"version {subject} of the word senses", "senses")
 
 
-def _answered(answer: Answer, what: str, section: str) -> RedirectResponse:
+def _answered(answer: Reply, what: str, section: str) -> RedirectResponse:
     return redirect(f"/vocabulary#{section}", f"{answer.capitalize()} {what}.")

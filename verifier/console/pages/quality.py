@@ -9,15 +9,15 @@ from fastapi import APIRouter, Request, Response
 from prometheus_client.registry import Collector
 from pydantic import BaseModel, Field
 
+from verifier.audit.blame import Blame
+from verifier.audit.gauges import QualityGauges
+from verifier.audit.intervals import Rate
+from verifier.audit.report import KindReport, Report, report
+from verifier.audit.sample import Sample
+from verifier.audit.settings import QualitySettings
 from verifier.console.rendering import NavEntry, render
 from verifier.console.services import Served, Services
-from verifier.item import Kind
-from verifier.quality.blame import Blame
-from verifier.quality.gauges import QualityGauges
-from verifier.quality.intervals import Rate
-from verifier.quality.report import KindReport, Report, report
-from verifier.quality.sample import Sample
-from verifier.quality.settings import QualitySettings
+from verifier.model.item import Kind
 from verifier.store.versions import Asset
 
 NAVIGATION = [NavEntry("Quality", "/quality", 26)]

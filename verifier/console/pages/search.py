@@ -9,14 +9,14 @@ from markupsafe import Markup
 
 from verifier.console.rendering import fragment, render
 from verifier.console.services import Served, Services
-from verifier.item import Item, Kind
-from verifier.learning.taxonomy.edits import in_force
-from verifier.search.branches import MOST_REPORTS, Branch, branches_of, story_branches
-from verifier.search.finder import LONGEST_QUERY
-from verifier.search.overview import with_marks
-from verifier.search.ranking import Ranker
-from verifier.search.results import MOST_RESULTS, RERANKED, Hit, rerank
+from verifier.model.item import Item, Kind
+from verifier.retrieval.search.branches import MOST_REPORTS, Branch, branches_of, story_branches
+from verifier.retrieval.search.finder import LONGEST_QUERY
+from verifier.retrieval.search.overview import with_marks
+from verifier.retrieval.search.ranking import Ranker
+from verifier.retrieval.search.results import MOST_RESULTS, RERANKED, SearchResult, rerank
 from verifier.store.versions import Asset
+from verifier.vocabulary.taxonomy.edits import in_force
 
 router = APIRouter()
 api = APIRouter(tags=["Search"])
@@ -29,7 +29,7 @@ Order = Literal["rank", "original_rank", "generalization", "taxonomy"]
 class Results:
     """The hits, best first, and the same grouped by the phrases that they share."""
 
-    hits: list[Hit]
+    hits: list[SearchResult]
     groups: Branch
 
 

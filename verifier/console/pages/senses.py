@@ -8,8 +8,8 @@ from fastapi.responses import HTMLResponse
 from verifier.console.learned import models_of
 from verifier.console.rendering import render
 from verifier.console.services import Served
-from verifier.learning.senses.network import Network
 from verifier.store.versions import Asset
+from verifier.vocabulary.senses.network import Network
 
 router = APIRouter()
 

@@ -10,7 +10,7 @@ from verifier.console.filters import address, story_url
 from verifier.console.outline import Outline, UnknownStoryError, outline_of, reasons_for
 from verifier.console.rendering import NavEntry, redirect, render
 from verifier.console.services import Served
-from verifier.store.browsing import Browsing, Place
+from verifier.store.browsing import Bookmark, Browsing
 
 _STORIES_A_PAGE = 25
 _COPIES_LISTED = 20
@@ -32,7 +32,7 @@ def stories(
     with services.store.reading() as session:
         head = session.log.head()
         places = session.of(Browsing).newest_stories(
-            Place.parse(before) if before else None, _STORIES_A_PAGE + 1, with_lone=not several
+            Bookmark.parse(before) if before else None, _STORIES_A_PAGE + 1, with_lone=not several
         )
         listed = list(places)[:_STORIES_A_PAGE]
         for story in listed:

@@ -8,16 +8,23 @@ from fastapi import APIRouter, Form, Query, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
+from verifier.analysis.knowledge.taxonomy import (
+    Subject,
+    Taxonomy,
+    TaxonomyPath,
+    path_of,
+    tidy,
+    written,
+)
 from verifier.console.filters import address
 from verifier.console.rendering import NavEntry, redirect, render
 from verifier.console.rights import Editor
 from verifier.console.services import Served, Services
 from verifier.errors import VerifierError
-from verifier.knowledge.taxonomy import Node, Taxonomy, TaxonomyPath, path_of, tidy, written
-from verifier.learning.taxonomy import edits
-from verifier.learning.taxonomy.edits import Edit
-from verifier.learning.taxonomy.preview import preview
-from verifier.search.snippets import sentence_with
+from verifier.retrieval.search.snippets import sentence_with
+from verifier.vocabulary.taxonomy import edits
+from verifier.vocabulary.taxonomy.edits import Edit
+from verifier.vocabulary.taxonomy.preview import preview
 
 NAVIGATION = [NavEntry("Taxonomy", "/taxonomy", 60)]
 
@@ -150,7 +157,7 @@ def _checked(given: str | list[dict[str, object]]) -> list[Edit]:
     return changes
 
 
-def _examples(services: Services, node: Node) -> list[tuple[str, str]]:
+def _examples(services: Services, node: Subject) -> list[tuple[str, str]]:
     """Ids and sentences: of the results that the node was learned from, or else of a search."""
     items = services.live_items(node.examples)
     if not items and node.terms:

@@ -7,15 +7,15 @@ from typing import Annotated, NamedTuple
 from fastapi import APIRouter, Query, Request
 from fastapi.responses import HTMLResponse
 
+from verifier.analysis.knowledge.term_map import MappedTerm, TermMap
 from verifier.console.learned import models_of
 from verifier.console.rendering import render
 from verifier.console.services import Served
-from verifier.knowledge.term_map import MappedTerm, TermMap
-from verifier.learning.taxonomy.edits import in_force
-from verifier.learning.terms.concepts import Assignment
-from verifier.learning.terms.contexts import quotations
-from verifier.learning.terms.tagging import LEAST_SUPPORT, Tagger
 from verifier.linguistics.words import terms
+from verifier.vocabulary.taxonomy.edits import in_force
+from verifier.vocabulary.terms.concepts import Assignment
+from verifier.vocabulary.terms.contexts import quotations
+from verifier.vocabulary.terms.tagging import LEAST_SUPPORT, Tagger
 
 _WIDTH = 40  # of a cell, in the drawing's units
 _CORNERS = [(math.sin(n * math.pi / 3), math.cos(n * math.pi / 3)) for n in range(6)]

@@ -1,0 +1,104 @@
+"""What holds for every decision, checked on all pairs of the sample."""
+
+import math
+import random
+from itertools import combinations
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.news import ITEMS, record
+from verifier.errors import VerifierError
+from verifier.model.profile import fields_of
+from verifier.pipeline.collection import Collection
+from verifier.scoring.registry import signals_of
+from verifier.scoring.weights import Curve, Weights
+
+SEEDS = [key for key, item in ITEMS.items() if item.kind.is_seed]
+
+
+@pytest.fixture(scope="module")
+def collection(engine):
+    return Collection(map(record, ITEMS), engine.analyzer)
+
+
+@pytest.fixture(scope="module")
+def decisions(engine, collection):
+    pairs = [(seed, other) for seed in SEEDS for other in ITEMS if seed != other]
+    return {pair: engine.chain.judge(collection.pair(*pair)) for pair in pairs}
+
+
+def test_the_breakdown_adds_up_to_the_score(decisions):
+    for decision in decisions.values():
+        assert math.isclose(
+            sum(row.score for row in decision.breakdown), decision.score, abs_tol=1e-9
+        )
+        assert decision.passed == (decision.score >= decision.threshold)
+        assert all(row.reason for row in decision.breakdown)
+
+
+def test_evidence_is_the_stored_text_at_its_offsets(decisions):
+    for (seed, candidate), decision in decisions.items():
+        fields = {"seed": fields_of(ITEMS[seed]), "candidate": fields_of(ITEMS[candidate])}
+        for span in (span for row in decision.breakdown for span in row.evidence):
+            assert fields[span.side][span.field][span.start : span.end] == span.text != ""
+
+
+def test_two_items_of_one_kind_score_the_same_either_way_round(decisions):
+    for a, b in combinations(SEEDS, 2):
+        if ITEMS[a].kind == ITEMS[b].kind:
+            assert (decisions[a, b].score, decisions[a, b].id) == (
+                decisions[b, a].score,
+                decisions[b, a].id,
+            )
+
+
+def test_ids_sources_and_order_do_not_matter(engine, decisions):
+    items = [
+        item.model_copy(update={"id": item.id[::-1], "source": "x"}) for item in ITEMS.values()
+    ]
+    random.Random(3).shuffle(items)
+    disguised = Collection(map(record, items), engine.analyzer)
+    for seed, candidate in list(decisions)[::7]:
+        decision = engine.chain.judge(disguised.pair(seed[::-1], candidate[::-1]))
+        assert decision.score == decisions[seed, candidate].score
+
+
+def test_every_shipped_curve_is_centred_and_runs_its_signals_way(engine):
+    for weights in engine.chain.weights.kinds.values():
+        for name, signal in signals_of(engine.chain.rules).items():
+            curve = weights.curves[name]
+            assert curve.at(signal.neutral) == 0
+            assert (curve.points[-1] > curve.points[0]) == (signal.speaks == "for"), name
+
+
+NUMBERS = st.floats(-100, 100)
+
+
+@settings(derandomize=True)
+@given(st.lists(NUMBERS, min_size=1, unique=True), st.data(), NUMBERS, NUMBERS)
+def test_a_curve_is_monotone_and_stays_within_its_points(values, data, x, y):
+    points = sorted(data.draw(st.lists(NUMBERS, min_size=len(values), max_size=len(values))))
+    curve = Curve(tuple(sorted(values)), tuple(points))
+    low, high = curve.at(min(x, y)), curve.at(max(x, y))
+    assert points[0] - 1e-9 <= low <= high + 1e-9 <= points[-1] + 2e-9
+
+
+def test_weights_survive_their_file(engine):
+    assert Weights.parse(engine.chain.weights.as_toml()) == engine.chain.weights
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("format = 1", "format = 2", "format"),
+        ("prior =", "priar =", "priar"),
+        ("[0.0, ", "[9e5, ", "curve"),
+    ],
+)
+def test_a_bad_weights_file_is_refused_with_its_cause(engine, tmp_path, old, new, cause):
+    path = tmp_path / "weights.toml"
+    path.write_text(engine.chain.weights.as_toml().replace(old, new))
+    with pytest.raises(VerifierError, match=cause):
+        Weights.load(path)

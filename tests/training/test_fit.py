@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+from scipy.special import expit
+
+from verifier.errors import VerifierError
+from verifier.model.item import Kind
+from verifier.rule import AGAINST, FOR, Signal
+from verifier.training.evaluate import figures
+from verifier.training.figures import Figures
+from verifier.training.fit import fit
+from verifier.training.measurements import Measurements
+
+SIGNALS = {"a.overlap": FOR, "b.clash": AGAINST, "c.unseen": Signal("against", kin="b.clash")}
+
+
+def simulated(kind=Kind.ARTICLE, size=4000, seed=0):
+    """Pairs whose true log-odds are -2 + 5 * overlap - 3 * clash."""
+    random = np.random.default_rng(seed)
+    overlap, clash = random.random(size), np.where(random.random(size) < 0.3, 1.0, np.nan)
+    relevant = random.random(size) < expit(-2 + 5 * overlap - 3 * np.nan_to_num(clash))
+    values = {"a.overlap": overlap, "b.clash": clash, "c.unseen": np.full(size, np.nan)}
+    return Measurements("simulated", kind, values, relevant, np.zeros(size, bool))
+
+
+@pytest.fixture(scope="module")
+def weights():
+    return fit([simulated()], SIGNALS)
+
+
+def test_fitting_recovers_the_true_log_odds(weights):
+    article = weights.kinds[Kind.ARTICLE]
+    assert article.prior + article.curves["a.overlap"].at(0.5) == pytest.approx(0.5, abs=0.3)
+    assert article.curves["b.clash"].at(1) == pytest.approx(-3, abs=0.4)
+    assert figures(simulated(seed=1), weights).ece < 0.03
+
+
+def test_unseen_signals_and_kinds_borrow_and_say_so(weights):
+    curves = weights.kinds[Kind.ARTICLE].curves
+    assert curves["c.unseen"].points == curves["b.clash"].points
+    assert (curves["c.unseen"].borrowed_from, curves["b.clash"].borrowed_from) == (
+        "article: b.clash",
+        None,
+    )
+    assert weights.kinds[Kind.BLOG].borrowed_from is Kind.ARTICLE
+
+
+def test_leaving_out_a_useful_rule_costs_accuracy(weights):
+    table = simulated(seed=2)
+    assert figures(table, weights, without_rule="b").fp80 > figures(table, weights).fp80 + 0.05
+
+
+def test_pairs_of_one_label_cannot_be_fitted():
+    table = simulated()
+    with pytest.raises(VerifierError, match="both relevant and irrelevant"):
+        fit([table.subset(table.relevant)], SIGNALS)
+
+
+def test_figures_on_a_worked_example():
+    relevant = np.array([1, 1, 0, 1, 1, 0, 1], bool)
+    scores = np.arange(3.0, -4, -1)
+    result = Figures.of(relevant, scores, scores >= 1)
+    assert (result.fp80, result.fp, result.recall, result.f1) == pytest.approx(
+        (0.2, 1 / 3, 0.4, 0.5)
+    )

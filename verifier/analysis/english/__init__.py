@@ -1,0 +1,1 @@
+"""What can be read only in English: syntax, names, places, figures and dates."""

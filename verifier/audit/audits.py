@@ -1,0 +1,96 @@
+"""Draws decisions for editors to judge blind, and takes their answers."""
+
+import random
+import time
+
+from verifier.audit.opinions import chain_passed, weights_name
+from verifier.audit.settings import QualitySettings
+from verifier.errors import VerifierError
+from verifier.model.decision import Decision
+from verifier.model.item import Kind
+from verifier.model.profile import Gate
+from verifier.store import Session, Store
+from verifier.store.audits import Answer, Audits, Question
+from verifier.store.cursors import Cursor
+from verifier.store.frame import SamplingFrame, Stratum, Unit
+
+_CURSOR = "quality frame"
+_EVENTS_A_TRANSACTION = 2000
+_HELD_SECONDS = 15 * 60
+# The false-positive rate matters more, but the outcome must stay hard to guess.
+_PASSES_TO_A_FAIL = 2
+
+_chance = random.Random()
+
+
+def update_frame(store: Store) -> None:
+    """Give a ticket to each decision that has been logged since the last call."""
+    with store.reading() as session:
+        head = session.log.head()
+    while True:
+        with store.reading() as session:
+            if (after := _position(session)) >= head:
+                return
+            until = session.of(SamplingFrame).page_end(after, _EVENTS_A_TRANSACTION) or head
+            outdated, units = _enter(session, session.of(SamplingFrame).logged(after, until))
+        with store.writing() as session:
+            if _position(session) == after:
+                session.of(SamplingFrame).replace(outdated, units)
+                session.cursors.set(_CURSOR, Cursor(until, 0))
+
+
+def draw(store: Store, editor: str, settings: QualitySettings) -> Question | None:
+    """The editor's next pair. It stays the same until it is answered, so nobody can pick."""
+    update_frame(store)
+    now = time.time()
+    with store.writing() as session:
+        audits, after = (
+            session.of(Audits),
+            session.of(SamplingFrame).place_before(now - settings.window_seconds),
+        )
+        if question := audits.unanswered(editor, now - _HELD_SECONDS, after):
+            audits.assign(question.id, editor, now)
+            return question
+        for kind in _chance.sample(list(Kind), len(Kind)):
+            first = _chance.randrange(_PASSES_TO_A_FAIL + 1) > 0
+            for passed in (first, not first):
+                if question := audits.undrawn(Stratum(kind, passed, after)):
+                    audits.add(question.id, _position(session), editor, now)
+                    return question
+    return None
+
+
+def answer(store: Store, audit: int, editor: str, given: Answer) -> None:
+    """Only the editor who gave an answer can change it. No decision changes."""
+    with store.writing() as session:
+        if not session.of(Audits).assign(audit, editor, time.time(), given):
+            raise VerifierError("That audit was never drawn, or another editor has answered it.")
+
+
+def _position(session: Session) -> int:
+    cursor = session.cursors.get(_CURSOR)
+    return cursor.seq if cursor else 0
+
+
+def _enter(session: Session, logged: list[tuple[Decision, float]]) -> tuple[list[int], list[Unit]]:
+    """The units that leave the frame, and those that enter it.
+
+    A pair counts once for each version of the weights that judged it, and only corrected text
+    renews its unit. So an overrule neither adds a pair to the frame nor takes it out.
+    """
+    logged = [(decision, at) for decision, at in logged if decision.gate is not Gate.WITHDRAWN]
+    standings = session.items.get(key for d, _ in logged for key in (d.seed, d.candidate))
+    before = session.of(SamplingFrame).of_pairs(decision.id for decision, _ in logged)
+    units = {(unit.pair, unit.weights): unit for unit in before}
+    for decision, at in logged:
+        seq, weights = decision.seq or 0, weights_name(decision)
+        revised = max(standings[decision.seed].revised, standings[decision.candidate].revised)
+        known = units.get((decision.id, weights))
+        is_wanted = known.seq < revised < seq if known else decision.gate is not Gate.EDITOR
+        if is_wanted:
+            passed, ticket = chain_passed(decision), _chance.random()
+            units[decision.id, weights] = Unit(
+                seq, at, decision.id, weights, decision.kind, passed, decision.score, ticket
+            )
+    old, new = set(before), set(units.values())
+    return [unit.seq for unit in old - new], sorted(new - old)

@@ -1,0 +1,48 @@
+"""What a stored decision tells of the chain's own opinion, and what other weights make of it."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from verifier.model.decision import Decision
+from verifier.model.item import Kind
+from verifier.model.profile import Gate
+from verifier.training.measurements import Measurements
+
+_BARS = {*Gate} - {Gate.EDITOR}
+
+
+def weights_name(decision: Decision) -> str:
+    """shipped, file, or v and a number."""
+    return decision.chain.partition("-")[0]
+
+
+def is_gated(decision: Decision) -> bool:
+    """Whether it fails whatever the weights."""
+    return any(row.rule == "gate" and row.signal in _BARS for row in decision.breakdown)
+
+
+def chain_passed(decision: Decision) -> bool:
+    """Whatever an editor said afterwards."""
+    return decision.score >= decision.threshold and not is_gated(decision)
+
+
+def measurements(
+    kind: Kind, decisions: Sequence[Decision], relevant: Sequence[bool]
+) -> Measurements:
+    """The values that the breakdowns keep, so that no text need be analysed again."""
+    values: dict[str, list[float]] = {}
+    for place, decision in enumerate(decisions):
+        for row in decision.breakdown:
+            if row.value is not None:
+                if (name := f"{row.rule}.{row.signal}") not in values:
+                    values[name] = [math.nan] * len(decisions)
+                values[name][place] = row.value
+    return Measurements(
+        "store",
+        kind,
+        {name: np.array(column) for name, column in values.items()},
+        np.array(relevant, bool),
+        np.array([is_gated(decision) for decision in decisions], bool),
+    )

@@ -1,0 +1,67 @@
+"""What other weights would change, worked out from stored breakdowns. Nothing is judged again."""
+
+import time
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from verifier.audit.audits import update_frame
+from verifier.audit.labels import Audited, Fingerprints, Performance
+from verifier.audit.settings import QualitySettings
+from verifier.model.decision import Decision
+from verifier.model.item import Kind
+from verifier.pipeline.collection import Progress
+from verifier.pipeline.replay import open_decisions, rescored
+from verifier.scoring.weights import Weights
+from verifier.store import Store
+from verifier.store.frame import SamplingFrame
+from verifier.store.tuning import Tuning
+
+_SEEDS_AT_ONCE = 200
+
+
+class Flip(NamedTuple):
+    before: Decision
+    after: Decision
+
+
+class Effect(NamedTuple):
+    """On one kind's audits, less the `left_out` whose labels helped to make the weights."""
+
+    kind: Kind
+    audits: int
+    left_out: int
+    mended: int
+    broken: int
+    before: Performance
+    after: Performance
+
+
+def flips(
+    store: Store, weights: Weights, since: float | None, progress: Progress
+) -> Iterator[Flip]:
+    with store.reading() as session:
+        seeds = session.of(Tuning).seeds(since)
+        for start in range(0, len(seeds), _SEEDS_AT_ONCE):
+            for before in open_decisions(session, seeds[start : start + _SEEDS_AT_ONCE]):
+                after = rescored(before, weights, before.chain)
+                if after.passed != before.passed:
+                    yield Flip(before, after)
+            progress(start, len(seeds))
+
+
+def effects(store: Store, weights: Weights, settings: QualitySettings) -> list[Effect]:
+    update_frame(store)
+    found = []
+    with store.reading() as session:
+        after = session.of(SamplingFrame).place_before(time.time() - settings.window_seconds)
+        for kind, ours in weights.kinds.items():
+            audited = Audited.of(session, kind, after)
+            if not audited.labels:
+                continue
+            tests = audited.without(session.of(Tuning).lessons(*Fingerprints.of(kind, ours)))
+            old, new = tests.had_passed, tests.passing(ours)
+            is_right = new == [label.is_related for label in tests.labels]
+            mended, broken = (int(((old != new) & side).sum()) for side in (is_right, ~is_right))
+            counts = len(tests.labels), len(audited.labels) - len(tests.labels), mended, broken
+            found.append(Effect(kind, *counts, tests.performance(old), tests.performance(new)))
+    return found

@@ -1,0 +1,101 @@
+"""Rates, lessons and the effects of new weights, in words and rows."""
+
+from typing import TYPE_CHECKING
+
+from verifier.audit.intervals import Rate
+from verifier.audit.report import Estimates, KindReport
+from verifier.audit.thresholds import Promise, Shortfall
+
+if TYPE_CHECKING:
+    from verifier.audit.learning import Lesson
+    from verifier.audit.preview import Effect
+
+Cells = dict[str, object]
+
+
+def percent(share: float | None) -> str:
+    return "unknown" if share is None else f"{share:.1%}"
+
+
+def rate_in_words(rate: Rate | None) -> str:
+    return f"{rate.estimate:.1%} ({rate.low:.1%} to {rate.high:.1%})" if rate else "unknown"
+
+
+def rates_in_words(part: KindReport, estimates: Estimates) -> Cells:
+    passes, fails = estimates.passes, estimates.fails
+    return {
+        "kind": part.kind,
+        "false positives": rate_in_words(estimates.false_positives),
+        "passes audited": f"{len(passes.audits):,} of {passes.size:,}",
+        "misses": rate_in_words(estimates.misses),
+        "fails audited": f"{len(fails.audits):,} of {fails.size:,}",
+        "unsure": passes.unsure + fails.unsure,
+        "overruled passes": part.overruled_passes,
+        "overruled fails": part.overruled_fails,
+    }
+
+
+def rates_in_figures(part: KindReport, estimates: Estimates) -> Cells:
+    """An unknown figure is None."""
+    row: Cells = {"kind": part.kind}
+    for name, rate in (("fp", estimates.false_positives), ("miss", estimates.misses)):
+        row |= zip((name, f"{name}_low", f"{name}_high"), rate or (None,) * 3, strict=True)
+    for name, sample in (("passes", estimates.passes), ("fails", estimates.fails)):
+        row |= {name: sample.size, f"audited_{name}": len(sample.audits)}
+    return row | {
+        "unsure": estimates.passes.unsure + estimates.fails.unsure,
+        "overruled_passes": part.overruled_passes,
+        "overruled_fails": part.overruled_fails,
+    }
+
+
+def describe_lesson(lesson: "Lesson", max_fp: float | None) -> str:
+    labels = "1 label" if lesson.taught_by == 1 else f"{lesson.taught_by:,} labels"
+    learned = f"{lesson.kind}: learned from {labels}."
+    before, after, tests = lesson.before, lesson.after, f"{lesson.held_out} other audits"
+    match lesson.promise:
+        case Promise(threshold, _, kept):
+            return (
+                f"{learned} By {tests}, the threshold {threshold:g} keeps false positives under "
+                f"{percent(max_fp)} with 95% confidence. It passes {kept:.0%} as many pairs; "
+                f"recall was {percent(before.recall)} and is {percent(after.recall)}."
+            )
+        case Shortfall(None):
+            return (
+                f"{learned} NO PROMISE: by {tests}, even the highest scores are wrong too often "
+                f"for {percent(max_fp)}. It keeps its starting threshold."
+            )
+        case Shortfall(audits):
+            return (
+                f"{learned} NO PROMISE: it needs about {audits:,} more audits of passes. "
+                "It keeps its starting threshold."
+            )
+    if not lesson.held_out:
+        return f"{learned} There are no other audits to test on."
+    return (
+        f"{learned} On {tests}: false positives {_change(before.fp, after.fp)}, "
+        f"recall {_change(before.recall, after.recall)}, F1 {_change(before.f1, after.f1)}."
+    )
+
+
+def effect_in_words(effect: "Effect") -> Cells:
+    return _counts(effect) | {
+        "false positives": _change(effect.before.fp, effect.after.fp),
+        "recall": _change(effect.before.recall, effect.after.recall),
+    }
+
+
+def effect_in_figures(effect: "Effect") -> Cells:
+    return _counts(effect) | {
+        f"{name}_{when}": value
+        for when, figures in (("before", effect.before), ("after", effect.after))
+        for name, value in figures._asdict().items()
+    }
+
+
+def _counts(effect: "Effect") -> Cells:
+    return {key: value for key, value in effect._asdict().items() if key not in ("before", "after")}
+
+
+def _change(before: float | None, after: float | None) -> str:
+    return "unknown" if before is after is None else f"{percent(before)} → {percent(after)}"

@@ -1,1 +1,0 @@
-"""The items held in memory: their word statistics, and the search for candidates among them."""

@@ -1,0 +1,256 @@
+"""What analysis found in an item: everything that rules may look at.
+
+Spans count characters of `Profile.content`, the item's fields end to end.
+"""
+
+import math
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
+from enum import IntEnum, StrEnum
+from functools import cached_property
+from itertools import accumulate
+from typing import Any
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from verifier.linguistics.generalization import Parse
+from verifier.linguistics.syntax import Phrase, Token
+from verifier.linguistics.word_sense import WordSense
+from verifier.linguistics.words import Span, term
+from verifier.model.item import Item
+
+FIELD_SEPARATOR = "\n\n"
+TERM = np.dtype(
+    [("key", "<u4"), ("start", "<u4"), ("length", "u1"), ("count", "u1"), ("zone", "u1")]
+)
+
+
+def fields_of(item: Item) -> dict[str, str]:
+    tags = {f"tags.{number}": tag for number, tag in enumerate(item.tags)}
+    labels = {"location": item.location or "", "category": item.category or ""}
+    return {"title": item.title, "text": item.text, **tags, **labels}
+
+
+class Zone(IntEnum):
+    """How near the top something is first said. Tags and the location count as lead."""
+
+    HEADLINE = 0
+    LEAD = 1
+    BODY = 2
+
+
+class Gate(StrEnum):
+    """Why a pair is decided whatever its score."""
+
+    TOO_LITTLE_TEXT = "too_little_text"
+    UNSUPPORTED_LANGUAGE = "unsupported_language"
+    WITHDRAWN = "withdrawn"
+    EDITOR = "editor"
+
+
+class Name(Struct, frozen=True, array_like=True, gc=False):
+    """A person, an organization or a site, with all its mentions in the item gathered.
+
+    `aliases` are a person's possible given names, or an organization's possible acronyms.
+    """
+
+    words: tuple[str, ...]
+    aliases: tuple[str, ...]
+    span: Span
+    zone: Zone
+    mentions: int
+
+
+class Level(IntEnum):
+    COUNTRY = 0
+    REGION = 1
+    CITY = 2
+
+
+class Place(Struct, frozen=True, array_like=True, gc=False):
+    level: Level
+    name: str
+    region: str
+    country: str
+    population: int
+    position: tuple[float, float] | None = None
+
+    @property
+    def label(self) -> str:
+        wider = self.region or self.country
+        return self.name if wider == self.name else f"{self.name}, {wider}"
+
+    def kilometres_to(self, other: "Place") -> float:
+        """Good for short distances; infinite for a region or country, which has no position."""
+        if not (self.position and other.position):
+            return math.inf
+        north, east = self.position[0] - other.position[0], self.position[1] - other.position[1]
+        return 111.2 * math.hypot(
+            north, east * math.cos(math.radians(self.position[0] - north / 2))
+        )
+
+
+class PlaceMention(Struct, frozen=True, array_like=True, gc=False):
+    """`is_certain` is false for a guess among places of one name."""
+
+    place: Place
+    span: Span
+    zone: Zone
+    mentions: int
+    is_certain: bool
+
+
+class Measure(StrEnum):
+    AGE = "age"
+    DEAD = "dead"
+    INJURED = "injured"
+    SUM = "sum"
+    SCORE = "score"
+    CLOCK = "clock"
+    FIGURE = "figure"
+
+
+class Quantity(Struct, frozen=True, array_like=True, gc=False):
+    measure: Measure
+    value: float
+    span: Span
+    zone: Zone
+
+
+class DateMention(Struct, frozen=True, array_like=True, gc=False):
+    """`days` are the first and last ordinal day meant, where the item lets us tell."""
+
+    days: tuple[int, int] | None
+    weekday: int | None
+    span: Span
+    zone: Zone
+
+
+class Topic(Struct, frozen=True, array_like=True, gc=False):
+    """A taxonomy node that the item mentions."""
+
+    path: tuple[str, ...]
+    span: Span
+    zone: Zone
+    mentions: int
+
+
+class Profile(Struct, frozen=True, dict=True, eq=False):
+    item: Item
+    version: str
+    text_key: str
+    gate: Gate | None
+    headline: Span
+    file_photo: Span | None
+    packed_terms: bytes
+    packed_word_pairs: bytes
+    packed_embedding: bytes
+    tokens: tuple[Token, ...]
+    phrases: tuple[Phrase, ...]
+    people: tuple[Name, ...]
+    organizations: tuple[Name, ...]
+    sites: tuple[Name, ...]
+    places: tuple[PlaceMention, ...]
+    quantities: tuple[Quantity, ...]
+    dates: tuple[DateMention, ...]
+    topics: tuple[Topic, ...]
+    senses: tuple[WordSense, ...] = ()
+
+    @cached_property
+    def content(self) -> str:
+        return FIELD_SEPARATOR.join(fields_of(self.item).values())
+
+    @cached_property
+    def terms(self) -> NDArray[np.void]:
+        """One `TERM` row for each distinct content word, sorted by key."""
+        return np.frombuffer(self.packed_terms, TERM)
+
+    @cached_property
+    def word_pairs(self) -> NDArray[np.void]:
+        """The same for each two content words that stand side by side."""
+        return np.frombuffer(self.packed_word_pairs, TERM)
+
+    @cached_property
+    def embedding(self) -> NDArray[np.float32]:
+        return unpack_embedding(self.packed_embedding)
+
+    @cached_property
+    def parse(self) -> Parse:
+        return Parse(self.tokens, self.phrases)
+
+    @cached_property
+    def nouns(self) -> frozenset[int]:
+        """The term keys of the nouns in the headline and the lead."""
+        return frozenset(term(token.lemma) for token in self.tokens if token.tag.startswith("NN"))
+
+    @cached_property
+    def noun_phrases(self) -> dict[tuple[str, str], Span]:
+        """Their nouns with a word that modifies them."""
+        return {
+            (token.lemma, self.tokens[token.head].lemma): (token.start, self.tokens[token.head].end)
+            for index, token in enumerate(self.tokens)
+            if token.relation in ("compound", "amod") and 0 < token.head - index <= 2
+        }
+
+    @cached_property
+    def people_by_initial(self) -> dict[str, list[Name]]:
+        """By the first letter of the surname, which survives misspelling."""
+        return _grouped(self.people, lambda name: [name.words[-1][0]])
+
+    @cached_property
+    def organizations_by_form(self) -> dict[str, list[Name]]:
+        """By their initials, and by their one word if they have no more."""
+        return _grouped(self.organizations, lambda name: name.aliases)
+
+    @cached_property
+    def _field_starts(self) -> tuple[list[str], list[int]]:
+        fields = fields_of(self.item)
+        lengths = (len(text) + len(FIELD_SEPARATOR) for text in fields.values())
+        return list(fields), list(accumulate(lengths, initial=0))
+
+    def quote(self, span: Span) -> str:
+        return self.content[span[0] : span[1]]
+
+    def locate(self, span: Span) -> tuple[str, int, int, str]:
+        """A span as a field of the item, offsets within that field, and the text there."""
+        names, starts = self._field_starts
+        number = bisect_right(starts, span[0]) - 1
+        start, end = span[0], min(span[1], starts[number + 1] - len(FIELD_SEPARATOR))
+        return names[number], start - starts[number], end - starts[number], self.content[start:end]
+
+    def span_of(self, field: str) -> Span:
+        names, starts = self._field_starts
+        number = names.index(field)
+        return starts[number], starts[number + 1] - len(FIELD_SEPARATOR)
+
+    def pack(self) -> bytes:
+        """The profile without its item, which is stored on its own."""
+        return msgspec.msgpack.encode(self, enc_hook=lambda item: None)
+
+    @staticmethod
+    def unpack(packed: bytes, item: Item) -> "Profile":
+        def restore_item(expected: type, stored: Any) -> Item:
+            return item
+
+        return msgspec.msgpack.decode(packed, type=Profile, dec_hook=restore_item)
+
+
+def _grouped(names: Iterable[Name], keys: Callable[[Name], Iterable[str]]) -> dict[str, list[Name]]:
+    groups: dict[str, list[Name]] = {}
+    for name in names:
+        for key in keys(name):
+            groups.setdefault(key, []).append(name)
+    return groups
+
+
+def pack_embedding(vector: NDArray[np.float32]) -> bytes:
+    return np.round(vector * 127 / (np.abs(vector).max() or 1)).astype(np.int8).tobytes()
+
+
+def unpack_embedding(packed: bytes) -> NDArray[np.float32]:
+    vector = np.frombuffer(packed, np.int8).astype(np.float32)
+    vector /= np.linalg.norm(vector) or 1
+    return vector

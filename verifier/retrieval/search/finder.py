@@ -1,0 +1,86 @@
+"""Finds live stored items by their words."""
+
+import threading
+from collections.abc import Collection, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from verifier.errors import VerifierError
+from verifier.linguistics.words import terms
+from verifier.model.events import ItemChange
+from verifier.model.item import Item, Kind
+from verifier.retrieval.search.postings import Postings
+from verifier.store import Session
+from verifier.store.items import Shelf, Standing
+
+LONGEST_QUERY = 1000
+SEARCHED_ITEMS = 200_000
+
+
+class Found(NamedTuple):
+    item: Item
+    standing: Standing
+    score: float
+
+
+class Finder:
+    """Keep one for each store: its first search builds an index, later ones catch up from the log.
+
+    The index stays in memory, so a purge has nothing to erase. Threads may share a finder.
+    """
+
+    def __init__(self, capacity: int = SEARCHED_ITEMS) -> None:
+        self._capacity = capacity
+        self._postings = Postings(capacity)
+        self._seq: int | None = None
+        self._lock = threading.Lock()
+
+    def find(
+        self,
+        session: Session,
+        query: str,
+        *,
+        kinds: Collection[Kind] = (),
+        limit: int = 20,
+        every_word: bool = False,
+    ) -> list[Found]:
+        """The best matches, one for each text. An item whose id is the query comes first."""
+        if len(query) > LONGEST_QUERY:
+            raise VerifierError(f"A query may have at most {LONGEST_QUERY} characters.")
+        kinds, keys = kinds or tuple(Kind), set(terms(query))
+        with self._lock:
+            self._catch_up(session)
+            ranked: Iterator[tuple[str, float]] = (
+                self._postings.ranked(keys, kinds, every_word=every_word) if keys else iter(())
+            )
+        best: dict[str, tuple[Standing, float]] = {}
+        scores = {} if "\0" in query else {query.strip(): 0.0}
+        scores |= islice(ranked, limit)
+        while scores and len(best) < limit:
+            standings = session.items.get(scores)
+            for standing in filter(None, map(standings.get, scores)):
+                if standing.is_searchable and standing.kind in kinds and len(best) < limit:
+                    best.setdefault(standing.original, (standing, scores[standing.id]))
+            scores = dict(islice(ranked, limit))
+        items = session.documents.items(standing.id for standing, _ in best.values())
+        return [Found(items[s.id], s, score) for s, score in best.values() if s.id in items]
+
+    def catch_up(self, session: Session) -> None:
+        """Do ahead of time what the next search would have to do first."""
+        with self._lock:
+            self._catch_up(session)
+
+    def _catch_up(self, session: Session) -> None:
+        head = session.log.head()
+        if head == self._seq:
+            return
+        changed: set[str] = set()
+        if self._seq is None:
+            standings = session.items.most_recent(self._capacity, (Shelf.NEWS, Shelf.ARCHIVE))
+        else:
+            changes = session.log.changes(self._seq, head)
+            changed = {change.item for change in changes if isinstance(change, ItemChange)}
+            standings = [s for s in session.items.get(changed).values() if s.is_searchable]
+        standings.sort(key=lambda standing: standing.recency)
+        self._postings.update(changed, session.documents.entries(standings))
+        self._seq = head

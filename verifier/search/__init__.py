@@ -1,5 +1,0 @@
-"""Finding stored items by their words, and ranking results by what they share with a query."""
-
-from verifier.search.finder import Finder, Found
-
-__all__ = ["Finder", "Found"]

@@ -19,13 +19,13 @@ from typer import Typer
 
 from verifier import Item, Verifier
 from verifier.engine import Engine
-from verifier.model.profile import TERM, pack_embedding, unpack_embedding
-from verifier.pipeline.pipeline import Pipeline
+from verifier.ingest import Ingest
+from verifier.model.profile import TERM, IndexEntry, pack_embedding, unpack_embedding
 from verifier.readers import Record, read_inputs
-from verifier.retrieval.index import IndexEntry
+from verifier.retrieval.index import Candidates
 from verifier.settings import Settings
 from verifier.store import Store
-from verifier.store.items import Shelf
+from verifier.store.items import Route
 
 app = Typer(add_completion=False)
 START = datetime(2020, 7, 1, tzinfo=UTC)
@@ -39,22 +39,26 @@ def index(store: Path, articles: Path, size: int, count: int = 512):
     embeddings. It is searched like any item; when it is hit, the first of the two is judged.
     """
     with tempfile.TemporaryDirectory() as folder, Store(shutil.copy(store, folder)) as copy:
-        pipeline = Pipeline(copy, Engine.load(Settings()), size + count)
+        ingest = Ingest(copy, Engine.load(Settings()), size + count)
         with copy.reading() as session:
-            real = list(session.documents.entries(session.items.most_recent(size, [Shelf.NEWS])))
-        held, stands_for = pipeline.window.index, {}
+            real = list(session.documents.entries(session.items.most_recent(size, [Route.NEWS])))
+        held, stands_for = ingest.recent.index, {}
         for start in range(len(held), size, 10_000):
             mixtures = [mixture(n, real) for n in range(start, min(start + 10_000, size))]
             stands_for |= {entry.id: first.id for entry, first in mixtures}
             held.add(entry for entry, _ in mixtures)
         search = held.search
-        held.search = lambda *arguments: [
-            [hit._replace(id=stands_for.get(hit.id, hit.id)) for hit in hits]
-            for hits in search(*arguments)
-        ]
+
+        def real_ones(ids):
+            return (stands_for.get(key, key) for key in ids)
+
+        held.search = lambda ids: (
+            Candidates(found.copies, real_ones(found.seeds), list(map(real_ones, found.media)))
+            for found in search(ids)
+        )
         records = [Record("", item) for item in read(articles, count)]
         indexed, started = len(held), time.process_time()
-        result = pipeline.process(records)
+        result = ingest.process(records)
         each = (time.process_time() - started) / len(result.changed)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
     print(f"{indexed} indexed: {each * 1000:.1f} ms an article, {peak:.2f} GB at most")

@@ -4,7 +4,7 @@ import pytest
 
 from tests.servers import Postgres
 from verifier.engine import Engine
-from verifier.pipeline.pipeline import Pipeline
+from verifier.ingest import Ingest
 from verifier.settings import Settings
 from verifier.store import Store
 
@@ -37,5 +37,5 @@ def store(db):
 
 
 @pytest.fixture
-def pipeline(store, engine):
-    return Pipeline(store, engine, index_size=1000)
+def ingest(store, engine):
+    return Ingest(store, engine, index_size=1000)

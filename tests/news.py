@@ -5,9 +5,9 @@ import sys
 from collections import defaultdict
 
 from verifier.commands.demo import SAMPLE
-from verifier.pipeline import queries
-from verifier.pipeline.collection import Collection
 from verifier.readers import Record, parse_item, read_inputs
+from verifier.retrieval.collection import Collection
+from verifier.serving.outline import related_decisions
 
 ITEMS = {record.item.id: record.item for record in read_inputs([str(SAMPLE)])}
 COMMAND = [sys.executable, "-m", "verifier"]
@@ -25,8 +25,8 @@ def record(item, origin="test"):
     return Record(origin, parse_item(item) if isinstance(item, dict) else item)
 
 
-def send(pipeline, *items):
-    return pipeline.process([record(item) for item in items])
+def send(ingest, *items):
+    return ingest.process([record(item) for item in items])
 
 
 def verifier(*arguments, **options):
@@ -36,7 +36,13 @@ def verifier(*arguments, **options):
 
 def related(store, item_id):
     with store.reading() as session:
-        return [decision.other_than(item_id) for decision in queries.related(session, item_id)]
+        return [decision.other_than(item_id) for decision in related_decisions(session, item_id)]
+
+
+def act(store, action, *arguments, **keywords):
+    """Commit an editor's action, and return what it logged."""
+    with store.writing() as session:
+        return action(session, "ana", *arguments, **keywords)
 
 
 def logged(store):

@@ -7,13 +7,13 @@ from typing import Any, Self
 
 from verifier.engine import Engine
 from verifier.errors import VerifierError
+from verifier.ingest import Ingest
 from verifier.model.decision import Decision, pair_id
 from verifier.model.item import Item
-from verifier.pipeline import queries
-from verifier.pipeline.batch import Result
-from verifier.pipeline.collection import Collection
-from verifier.pipeline.pipeline import Pipeline
-from verifier.readers import ItemError, Record, Refusal, parse_item, read_inputs
+from verifier.readers import ItemError, Outcome, Record, Refusal, Skip, parse_item, read_inputs
+from verifier.requests import Result
+from verifier.retrieval.collection import Collection
+from verifier.serving.outline import related_decisions
 from verifier.settings import Settings
 from verifier.store import Store
 
@@ -21,14 +21,12 @@ ItemLike = Item | Mapping[str, object]
 
 
 class Verifier:
-    """A store and the pipeline that fills it. Keyword arguments are settings."""
+    """A store and the ingest that fills it. Keyword arguments are settings."""
 
     def __init__(self, db: str | Path | None = None, **settings: Any) -> None:
         self._settings = Settings.load(db=db and str(db), **settings)
         self._store = Store(self._settings.db)
-        self._pipeline = Pipeline(
-            self._store, Engine.load(self._settings), self._settings.index_size
-        )
+        self._ingest = Ingest(self._store, Engine.load(self._settings), self._settings.index_size)
 
     def __enter__(self) -> Self:
         return self
@@ -46,18 +44,18 @@ class Verifier:
     def run(self, *inputs: str | Path) -> Result:
         """The same for files and folders, in any input format."""
         outcomes = read_inputs(list(map(str, inputs)))
-        return self._process(o for o in outcomes if isinstance(o, Record | Refusal))
+        return self._process(outcomes)
 
     def related(self, item_id: str) -> list[Decision]:
         """The PASSED decisions that hold now for an item, best first."""
         with self._store.reading() as session:
-            return queries.related(session, item_id)
+            return related_decisions(session, item_id)
 
     def explain(self, seed: str, candidate: str) -> Decision:
         """The decision in force or, for a pair never judged, a fresh one, which has no `seq`."""
         with self._store.reading() as session:
             history = session.decisions.history(pair_id(seed, candidate))
-        return history[-1] if history else self._pipeline.judge(seed, candidate)
+        return history[-1] if history else self._ingest.judge(seed, candidate)
 
     def stories(self) -> dict[str, list[str]]:
         """Each story's seeds, in order of arrival."""
@@ -67,12 +65,13 @@ class Verifier:
                 members.setdefault(story, []).append(item_id)
         return members
 
-    def _process(self, outcomes: Iterable[Record | Refusal]) -> Result:
+    def _process(self, outcomes: Iterable[Outcome]) -> Result:
         result, waiting = Result(), iter(outcomes)
         while batch := list(islice(waiting, self._settings.bulk_batch_size)):
             result.refusals += [outcome for outcome in batch if isinstance(outcome, Refusal)]
-            result.extend(self._pipeline.process([o for o in batch if isinstance(o, Record)]))
-        result.extend(self._pipeline.release_due())
+            result.skips += [outcome for outcome in batch if isinstance(outcome, Skip)]
+            result.extend(self._ingest.process([o for o in batch if isinstance(o, Record)]))
+        result.extend(self._ingest.tend())
         return result
 
 

@@ -1,7 +1,7 @@
 """What the messages on the input topics ask for."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
@@ -9,9 +9,9 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationErro
 from verifier.errors import VerifierError
 from verifier.model.decision import Outcome
 from verifier.model.item import MAX_ID, Status
-from verifier.pipeline.batch import PairRequest, Request, VerdictRequest
 from verifier.readers import Record, Refusal, parse_item, read_message
 from verifier.readers.lines import MAX_DOCUMENT
+from verifier.requests import PairRequest, Request, VerdictRequest
 from verifier_consumers.broker import Message, origin_of
 from verifier_consumers.settings import KafkaSettings
 
@@ -111,9 +111,10 @@ def _read_items(reading: Reading) -> None:
     outcomes = read_message(message.value, origin)
     if len(outcomes) > MAX_RECORDS:
         raise VerifierError(f"the message holds more than the limit of {MAX_RECORDS:,} records")
-    for outcome in outcomes:
+    for number, outcome in enumerate(outcomes):
         if isinstance(outcome, Record):
-            reading.requests.append(Record(origin, outcome.item, receipt))
+            ours = f"{receipt} {number}" if number else receipt
+            reading.requests.append(replace(outcome, origin=origin, receipt=ours))
         elif isinstance(outcome, Refusal):
             place = outcome.origin.removeprefix(origin).lstrip(":")
             is_one_of_many = place and len(outcomes) > 1
@@ -133,12 +134,13 @@ def _withdrawal(key: bytes | None) -> dict[str, str]:
 
 def _read_pairs(reading: Reading) -> None:
     pairs = Pairs.model_validate_json(reading.message.value or b"")
-    inline = []
+    inline: list[Record] = []
 
     def id_of(given: str | dict[str, Any]) -> str:
         if isinstance(given, str):
             return given
-        inline.append(Record(reading.origin, parse_item(given)))
+        receipt = f"{reading.origin} {reading.message.timestamp} {len(inline)}"
+        inline.append(Record(reading.origin, parse_item(given), receipt))
         return inline[-1].item.id
 
     seed, candidates = id_of(pairs.seed), []

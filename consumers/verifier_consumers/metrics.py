@@ -13,10 +13,10 @@ from prometheus_client import (
     disable_created_metrics,
 )
 
+from verifier.ingest import Ingest
 from verifier.model.decision import Decision, Outcome
 from verifier.model.item import Kind
-from verifier.pipeline.batch import Result
-from verifier.pipeline.pipeline import Pipeline
+from verifier.requests import Result
 from verifier.scoring.chain import Chain
 from verifier_consumers.broker import Message
 from verifier_consumers.health import Health
@@ -84,17 +84,17 @@ class Metrics:
             self.messages.labels(message.topic).inc()
             self._delay.observe(max(0, now - message.timestamp / 1000))
 
-    def count_work(self, result: Result, pipeline: Pipeline) -> None:
-        for standing in result.changed:
-            self._items.labels(standing.kind).inc()
+    def count_work(self, result: Result, ingest: Ingest) -> None:
+        for state in result.changed:
+            self._items.labels(state.kind).inc()
         for decision in result.decisions:
             self._decisions.labels(decision.kind, decision.decision).inc()
             if not decision.gate:
                 self._count_points(decision)
-        self._count_chain(pipeline.engine.chain)
-        self._lock_seconds.inc(pipeline.seconds_under_lock - self._counted_lock_seconds)
-        self._counted_lock_seconds = pipeline.seconds_under_lock
-        self._indexed.set(len(pipeline.window.index))
+        self._count_chain(ingest.engine.chain)
+        self._lock_seconds.inc(ingest.seconds_under_lock - self._counted_lock_seconds)
+        self._counted_lock_seconds = ingest.seconds_under_lock
+        self._indexed.set(len(ingest.recent.index))
 
     def _count_points(self, decision: Decision) -> None:
         self._score.labels(decision.kind).observe(decision.score)

@@ -1,7 +1,7 @@
 """Makes a restored store and the topics agree again."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from typing import Any, NamedTuple
 
@@ -12,7 +12,9 @@ from msgspec.structs import replace
 
 from verifier.errors import VerifierError
 from verifier.model.decision import Decision
-from verifier.store import Store
+from verifier.model.events import Change, CopyChange, StoryMerge, StoryMove
+from verifier.serving.publishing import publish
+from verifier.store import Session, Store
 from verifier.store.progress import Progress
 from verifier.store.upkeep import Upkeep
 from verifier_consumers import broker
@@ -53,15 +55,18 @@ def recover(settings: KafkaSettings, store: Store) -> Recovery:
     """Safe to repeat. The log is moved on last, for until then workers refuse to start."""
     replayed = _rewind_group(settings, store)
     used = _last_published(settings)
-    lost = _lost_links(settings, store)
+    links, changes = _published_after_backup(settings, store)
     with store.reading() as session:
         first = session.of(Upkeep).unused_seq(above=used)
-    retractions = [_retraction(decision, seq) for seq, decision in enumerate(lost, first)]
+        lost = [*_restated_links(session, links), *_restated_places(session, changes)]
     with closing(Publisher(settings)) as publisher:
-        publisher.deliver(publications(retractions, settings))
+        restated = (replace(event, seq=seq) for seq, event in enumerate(lost, first))
+        publisher.deliver(publications(restated, settings))
     with store.writing() as session:
-        session.of(Upkeep).skip_to(first + len(retractions))
-    return Recovery(replayed, len(retractions))
+        session.of(Upkeep).skip_to(first + len(lost))
+        _adopt_merges(session, [event for event in changes if isinstance(event, StoryMerge)])
+    retracted = sum(isinstance(event, Decision) and not event.passed for event in lost)
+    return Recovery(replayed, retracted)
 
 
 def _last_published(settings: KafkaSettings) -> int:
@@ -92,26 +97,60 @@ def _rewind_group(settings: KafkaSettings, store: Store) -> int:
             f"The group {settings.group} cannot be rewound ({', '.join(sorted(failures))}). "
             "Stop all its workers first; a killed one counts until its session times out."
         )
-    with store.reading() as session:
+    with store.bookkeeping() as session:
         session.of(Progress).set_offsets(settings.group, starts)
     return sum(ends[partition] - start for partition, start in starts.items())
 
 
-def _lost_links(settings: KafkaSettings, store: Store) -> list[Decision]:
-    """Links that portals show and the store does not know, and so could never retract."""
+def _published_after_backup(
+    settings: KafkaSettings, store: Store
+) -> tuple[list[Decision], list[Change]]:
+    """Each pair's last decision, and the changes to stories in order."""
     with store.reading() as session:
         head, since = session.log.head(), session.of(Upkeep).last_logged() - _CLOCK_SKEW_SECONDS
-    latest: dict[str, Decision] = {}
-    with closing(broker.new_consumer(settings)) as consumer:
-        for message in _published_since(consumer, settings.decisions_topic, since):
-            with suppress(msgspec.DecodeError):
-                decision = msgspec.json.decode(message.value or b"", type=Decision)
-                known = latest.get(decision.id)
-                if (decision.seq or 0) > ((known.seq or 0) if known else head):
-                    latest[decision.id] = replace(decision, breakdown=())
-    with store.reading() as session:
-        links = session.decisions.links(latest)
-    return [d for d in latest.values() if d.passed and not (d.id in links and links[d.id].passed)]
+
+    def lost(topic: str, decode: Callable[[bytes], Any]) -> list[Any]:
+        found = []
+        with closing(broker.new_consumer(settings)) as consumer:
+            for message in _published_since(consumer, topic, since):
+                with suppress(msgspec.DecodeError):
+                    if (event := decode(message.value or b"")).seq > head:
+                        found.append(event)
+        return sorted(found, key=lambda event: event.seq)
+
+    decode = msgspec.json.Decoder(Decision).decode
+    decisions = lost(settings.decisions_topic, lambda value: replace(decode(value), breakdown=()))
+    changes = lost(settings.stories_topic, msgspec.json.Decoder(Change).decode)
+    return list({decision.id: decision for decision in decisions}.values()), changes
+
+
+def _restated_links(session: Session, published: Sequence[Decision]) -> Iterator[Decision]:
+    """Where portals were told otherwise than the store has it, and so would never hear again."""
+    links = session.decisions.links(decision.id for decision in published)
+    for decision in published:
+        link = links.get(decision.id)
+        if link and link.passed and not decision.passed:
+            yield session.decisions.served([link.seq])[link.seq]
+        elif decision.passed and not (link and link.passed):
+            withdrawn = decision.withdrawn()
+            row = replace(withdrawn.breakdown[0], reason=_LOST)
+            yield replace(withdrawn, breakdown=(row,), story=None)
+
+
+def _restated_places(session: Session, changes: Sequence[Change]) -> Iterator[Change]:
+    moves = {change.item: change.story for change in changes if isinstance(change, StoryMove)}
+    copies = {change.item for change in changes if isinstance(change, CopyChange)}
+    items = session.items.get([*moves, *copies])
+    yield from (StoryMove(0, k, items[k].story if k in items else None, moves[k]) for k in moves)
+    yield from (CopyChange(0, k, items[k].copy_of if k in items else None) for k in copies)
+
+
+def _adopt_merges(session: Session, merges: Sequence[StoryMerge]) -> None:
+    """Portals take a merge as final, so the store has to as well."""
+    members = session.stories.formed_members(*(merge.merged for merge in merges))
+    for merge in merges:
+        session.stories.retire(merge.merged, merge.story)
+    publish(session, members, stories=(merge.merged for merge in merges))
 
 
 def _published_since(consumer: Any, topic: str, since: float) -> Iterator[Message]:
@@ -120,9 +159,3 @@ def _published_since(consumer: Any, topic: str, since: float) -> Iterator[Messag
     found = consumer.offsets_for_times(dict.fromkeys(partitions, moment))
     starts = {partition: first.offset for partition, first in found.items() if first}
     return broker.read_between(consumer, starts, consumer.end_offsets(partitions))
-
-
-def _retraction(decision: Decision, seq: int) -> Decision:
-    withdrawn = decision.withdrawn()
-    row = replace(withdrawn.breakdown[0], reason=_LOST)
-    return replace(withdrawn, breakdown=(row,), seq=seq, story=None)

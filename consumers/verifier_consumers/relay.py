@@ -9,7 +9,15 @@ from contextlib import closing, suppress
 import msgspec
 
 from verifier.model.decision import Decision
-from verifier.model.events import Event, ReviewDue, Ruling, StoryMerge, StoryMove, Verdict
+from verifier.model.events import (
+    CopyChange,
+    Event,
+    ReviewDue,
+    Ruling,
+    StoryMerge,
+    StoryMove,
+    Verdict,
+)
 from verifier.store import Store
 from verifier.store.progress import Lease, Progress
 from verifier_consumers.broker import LARGEST_VALUE, Outgoing, Publisher
@@ -32,7 +40,7 @@ def publications(events: Iterable[Event], settings: KafkaSettings) -> Iterator[O
             if len(value := encode(event)) > LARGEST_VALUE:
                 value = encode(event.unquoted())
             yield Outgoing(settings.decisions_topic, event.seed.encode(), value)
-        elif isinstance(event, StoryMove):
+        elif isinstance(event, StoryMove | CopyChange):
             yield Outgoing(settings.stories_topic, event.item.encode(), encode(event))
         elif isinstance(event, StoryMerge):
             yield Outgoing(settings.stories_topic, event.merged.encode(), encode(event))
@@ -67,12 +75,12 @@ class Relay:
             while self.step() and time.monotonic() < deadline:
                 pass
             if self._held:
-                with self._store.reading() as session:
+                with self._store.bookkeeping() as session:
                     session.of(Progress).release(self._held)
 
     def step(self) -> bool:
         """Publish a page if it is our turn. Returns whether the cursor moved."""
-        with self._store.reading() as session:
+        with self._store.bookkeeping() as session:
             if not (lease := self._claim(session.of(Progress))):
                 return False
             events, seq = session.log.page(lease.seq, _PAGE, with_quiet=False)
@@ -82,7 +90,7 @@ class Relay:
         self._publisher.deliver(outgoing)
         for message in outgoing:
             self._metrics.published.labels(message.topic).inc()
-        with self._store.reading() as session:
+        with self._store.bookkeeping() as session:
             self._hold(session.of(Progress).renew(lease, seq))
         return True
 

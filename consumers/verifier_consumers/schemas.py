@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from verifier.model.decision import Decision
-from verifier.model.events import ReviewDue, Ruling, StoryMerge, StoryMove, Verdict
+from verifier.model.events import CopyChange, ReviewDue, Ruling, StoryMerge, StoryMove, Verdict
 from verifier.model.item import Item, Status
 from verifier_consumers.dead_letters import DeadLetter
 from verifier_consumers.messages import Feedback, Pairs
@@ -21,7 +21,9 @@ def schemas() -> dict[str, Schema]:
         "news.pairs": _pairs(),
         "news.feedback": Feedback.model_json_schema(),
         "news.decisions": _decision(),
-        "news.stories": msgspec.json.schema(StoryMove | StoryMerge | Verdict | ReviewDue | Ruling),
+        "news.stories": msgspec.json.schema(
+            StoryMove | StoryMerge | CopyChange | Verdict | ReviewDue | Ruling
+        ),
         "news.dead-letters": msgspec.json.schema(DeadLetter),
     }
     return {topic: {"$schema": _DIALECT, **one, "title": topic} for topic, one in found.items()}

@@ -14,7 +14,7 @@ from multiprocessing.process import BaseProcess
 from verifier.commands.display.terminal import COULD_NOT_RUN
 from verifier.engine import Engine
 from verifier.errors import VerifierError
-from verifier.pipeline.pipeline import Pipeline
+from verifier.ingest import Ingest
 from verifier.store import Store
 from verifier_consumers import broker, endpoints, logs, recovery
 from verifier_consumers.health import Health, StoppedError
@@ -49,7 +49,7 @@ def _work(settings: KafkaSettings, number: int, health: Health) -> None:
         health.patiently("worker", lambda: recovery.check_store_is_current(settings, store))
         engine = Engine.load(settings)
         engine.analyzer.load_everything()
-        pipeline = health.patiently("worker", lambda: Pipeline(store, engine, settings.index_size))
+        ingest = health.patiently("worker", lambda: Ingest(store, engine, settings.index_size))
         gc.freeze()  # The models stay for good, so the collector need never look at them.
         log.info("Consuming %s into %s", ", ".join(settings.inputs), store.name)
 
@@ -64,7 +64,7 @@ def _work(settings: KafkaSettings, number: int, health: Health) -> None:
             relay = beside(lambda: Relay(settings, store, health, metrics).run(worker_done))
             monitor = beside(Monitor(settings, store, health, metrics).run)
             try:
-                Worker(settings, pipeline, health, metrics).run()
+                Worker(settings, ingest, health, metrics).run()
             finally:
                 health.stop.set()
                 worker_done.set()

@@ -1,4 +1,4 @@
-"""The loop that takes messages through the pipeline."""
+"""The loop that takes messages through ingest."""
 
 import logging
 import time
@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from typing import Any
 
-from verifier.pipeline.batch import Request, Result
-from verifier.pipeline.pipeline import Pipeline
+from verifier.ingest import Ingest
+from verifier.requests import Request, Result
 from verifier.store.progress import Progress
 from verifier_consumers import messages
 from verifier_consumers.broker import Publisher
@@ -25,15 +25,15 @@ log = logging.getLogger(__name__)
 
 class Worker:
     def __init__(
-        self, settings: KafkaSettings, pipeline: Pipeline, health: Health, metrics: Metrics
+        self, settings: KafkaSettings, ingest: Ingest, health: Health, metrics: Metrics
     ) -> None:
         self._settings = settings
-        self._pipeline = pipeline
-        self._store = pipeline.store
+        self._ingest = ingest
+        self._store = ingest.store
         self._health = health
         self._metrics = metrics
         self._intake = Intake(settings)
-        self._waiting_room = WaitingRoom(settings, pipeline.store, self._intake)
+        self._waiting_room = WaitingRoom(settings, ingest.store, self._intake)
         self._publisher = Publisher(settings)
         self._committed: dict[Any, int] = {}
 
@@ -53,7 +53,7 @@ class Worker:
         self._send_dead_letters(readings, result)
         self._commit_offsets()
 
-        self._metrics.count_work(result, self._pipeline)
+        self._metrics.count_work(result, self._ingest)
         if readings:
             self._metrics.count_batch([r.message for r in readings], time.perf_counter() - started)
         self._health.report("worker", None if self._intake.is_member else "joining the group")
@@ -61,18 +61,26 @@ class Worker:
     def _process(self, requests: Sequence[Request]) -> Result:
         """Even with no requests this keeps the index current and lifts embargoes."""
         with self._store.reading() as session:
-            if (head := session.log.head()) < self._pipeline.window.seq:
-                raise StoreIsBehindError(head, self._pipeline.window.seq)
-        released = self._pipeline.release_due()
-        for refusal in released.refusals:
-            log.error("The item %s stays under embargo: %s", refusal.origin, refusal.cause)
-        self._metrics.count_work(released, self._pipeline)
-        return self._pipeline.process(requests)
+            if (head := session.log.head()) < self._ingest.recent.follower.seq:
+                raise StoreIsBehindError(head, self._ingest.recent.follower.seq)
+        tended = self._ingest.tend()
+        for refusal in tended.refusals:
+            log.error("The item %s stays unjudged: %s", refusal.origin, refusal.cause)
+        self._metrics.count_work(tended, self._ingest)
+        result = self._ingest.process(requests)
+        for skip in result.skips:
+            log.warning("%s: skipped: %s", skip.origin, skip.reason)
+        if result.waiting:
+            log.info("Waiting for a parent that has not come: %d", len(result.waiting))
+        return result
 
     def _send_dead_letters(self, readings: Sequence[Reading], result: Result) -> None:
         by_origin = {reading.origin: reading for reading in readings}
         for refusal in result.refusals:
-            by_origin[refusal.origin].causes.append(refusal.cause)
+            if reading := by_origin.get(refusal.origin):
+                reading.causes.append(refusal.cause)
+            else:
+                log.error("The item %s stays unjudged: %s", refusal.origin, refusal.cause)
         refused = [reading for reading in readings if reading.causes]
         topic = self._settings.dead_letters_topic
         letters = [letter_for(reading.message, reading.causes, topic) for reading in refused]
@@ -88,7 +96,7 @@ class Worker:
         moved = {p: offset for p, offset in positions.items() if self._committed.get(p) != offset}
 
         def record() -> None:
-            with self._store.reading() as session:
+            with self._store.bookkeeping() as session:
                 session.of(Progress).set_offsets(self._settings.group, moved)
 
         if moved:

@@ -11,12 +11,14 @@ from msgspec.structs import replace
 from verifier.audit import audits
 from verifier.audit.report import report
 from verifier.audit.settings import DAY, QualitySettings
+from verifier.editorial.verdicts import give_verdict
 from verifier.model.decision import Decision, Outcome, Row, pair_id
 from verifier.model.item import Item, Kind
-from verifier.pipeline.replay import rescored
+from verifier.scoring.chain import weigh
 from verifier.scoring.weights import Curve, KindWeights, Weights
+from verifier.serving.publishing import publish
 from verifier.store.audits import Answer
-from verifier.store.items import Standing, State
+from verifier.store.items import ItemState, Visibility
 
 SETTINGS = QualitySettings()
 
@@ -57,15 +59,17 @@ class Newsroom:
             )
             ids = pair_id(seed.id, photo.id), seed.id, photo.id
             blank = Decision(*ids, Kind.IMAGE, Outcome.FAILED, 0, 0, 0, None, "", rows)
-            made.append(rescored(blank, weights(), f"{by}-0"))
+            made.append(weigh(blank, weights(), f"{by}-0"))
         with self.store.writing() as session:
             session.documents.save(items)
             session.items.save(
-                Standing(id=item.id, kind=item.kind, source=item.source, state=State.LIVE)
+                ItemState(
+                    id=item.id, kind=item.kind, source=item.source, visibility=Visibility.LIVE
+                )
                 for item in items
             )
             with mock.patch("time.time", return_value=time.time() - days_ago * DAY):
-                made = _log(session, made)
+                made = publish(session, (), made)
         self.decisions += made
         return made
 
@@ -73,8 +77,7 @@ class Newsroom:
         with self.store.writing() as session:
             for decision in decisions:
                 verdict = Outcome.PASSED if self.truth[decision.candidate] else Outcome.FAILED
-                _log(session, [decision.under_verdict(verdict)])
-                session.decisions.set_verdict(decision.id, verdict, time.time())
+                give_verdict(session, "ana", decision.seed, decision.candidate, verdict)
 
     def draw(self, editor="ana"):
         return audits.draw(self.store, editor, SETTINGS)
@@ -94,7 +97,7 @@ class Newsroom:
 
     def true_rates(self, used):
         """The false-positive rate and the recall that these weights would have."""
-        passed = [self.truth[d.candidate] for d in self.decisions if rescored(d, used, "").passed]
+        passed = [self.truth[d.candidate] for d in self.decisions if weigh(d, used, "").passed]
         return 1 - sum(passed) / len(passed), sum(passed) / sum(self.truth.values())
 
 
@@ -106,9 +109,3 @@ def same_story(one, other):
 def with_thresholds(used, threshold):
     kinds = {kind: replace(ours, threshold=threshold) for kind, ours in used.kinds.items()}
     return replace(used, kinds=kinds)
-
-
-def _log(session, decisions):
-    numbered = [replace(d, seq=seq) for seq, d in enumerate(decisions, session.log.head() + 1)]
-    session.log.append(numbered)
-    return numbered

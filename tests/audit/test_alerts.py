@@ -12,7 +12,7 @@ from tests.audit.newsroom import same_story, with_thresholds
 from tests.console.serving import listening, services_of
 from tests.news import ITEMS, send, verifier
 from tests.servers import HOST, Server, require
-from verifier.pipeline.pipeline import Pipeline
+from verifier.ingest import Ingest
 from verifier.scoring.weights import Weights
 
 DEPLOY = Path(__file__).parents[2] / "deploy" / "prometheus"
@@ -77,7 +77,7 @@ def test_bad_weights_fire_the_alert_and_rolling_back_clears_it(desk, engine, tmp
     store, bad = desk.store, tmp_path / "bad.toml"
     bad.write_text(with_thresholds(Weights.load(), -99.0).as_toml())
     articles = [key for key, item in ITEMS.items() if item.kind == "article"]
-    worker = Pipeline(store, engine, 1000)
+    worker = Ingest(store, engine, 1000)
     with (
         listening(services_of(store, engine)) as url,
         Prometheus(tmp_path / "prometheus", httpx2.URL(url).netloc.decode()) as prometheus,

@@ -11,9 +11,9 @@ from verifier.audit.blame import Blame
 from verifier.audit.gauges import QualityGauges
 from verifier.audit.report import report
 from verifier.errors import VerifierError
+from verifier.lifecycle.purge import purge
 from verifier.model.decision import Outcome
-from verifier.pipeline.batch import VerdictRequest
-from verifier.pipeline.purge import purge
+from verifier.requests import VerdictRequest
 from verifier.store.audits import Answer
 from verifier.store.upkeep import Upkeep
 from verifier.store.versions import Asset
@@ -136,17 +136,15 @@ def test_a_hidden_item_is_never_handed_out(newsroom):
     assert asked.candidate not in gone
 
 
-def test_only_a_correction_puts_an_audited_pair_up_again(pipeline):
-    store = pipeline.store
-    send(pipeline, "fire-leeds-1", "fire-leeds-photo")
+def test_only_a_correction_puts_an_audited_pair_up_again(ingest):
+    store = ingest.store
+    send(ingest, "fire-leeds-1", "fire-leeds-photo")
     first = audits.draw(store, "ana", SETTINGS)
     audits.answer(store, first.id, "ana", Answer.RELATED)
     for at, verdict in enumerate((Outcome.FAILED, None), 1):
-        pipeline.process([VerdictRequest("test", first.seed, first.candidate, verdict, "ben", at)])
+        ingest.process([VerdictRequest("test", first.seed, first.candidate, verdict, "ben", at)])
     assert audits.draw(store, "ana", SETTINGS) is None
-    send(
-        pipeline, {"id": "fire-leeds-photo", "kind": "image", "text": "A man prunes roses in Peru."}
-    )
+    send(ingest, {"id": "fire-leeds-photo", "kind": "image", "text": "A man prunes roses in Peru."})
     assert audits.draw(store, "ana", SETTINGS).id > first.id
     (part,) = report(store, SETTINGS).kinds
     assert (part.overall.passes.size, part.overall.fails.size) == (0, 1)

@@ -7,7 +7,7 @@ from tests.news import send, verifier
 from verifier.audit.audits import update_frame
 from verifier.audit.versions import checked
 from verifier.errors import VerifierError
-from verifier.pipeline.pipeline import Pipeline
+from verifier.ingest import Ingest
 from verifier.scoring.weights import Weights
 from verifier.store.versions import Asset
 
@@ -53,7 +53,7 @@ def test_fit_from_a_store_and_preview(desk, run, tmp_path):
 
 
 def test_replay_apply_activates_the_file_once(desk, run, engine, tmp_path):
-    send(Pipeline(desk.store, engine, 10), "fire-leeds-1", "fire-leeds-photo")
+    send(Ingest(desk.store, engine, 10), "fire-leeds-1", "fire-leeds-photo")
     (tmp_path / "strict.toml").write_text(with_thresholds(Weights.load(), 99.0).as_toml())
     assert "1 now fail" in run("replay --weights strict.toml --apply --author ana").stderr
     shipped, added = rows(run("versions list weights --format json"))

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tests.console.serving import ACCOUNTS, client_of, services_of
-from verifier.pipeline.purge import purge
+from verifier.lifecycle.purge import purge
 
 
 @pytest.fixture

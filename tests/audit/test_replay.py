@@ -1,18 +1,20 @@
 import pytest
 
 from tests.audit.newsroom import same_story, with_thresholds
-from tests.news import ITEMS, record, send
+from tests.news import ITEMS, act, record, send
 from verifier.audit import preview, versions
+from verifier.editorial import actions
 from verifier.errors import VerifierError
+from verifier.ingest import Ingest
+from verifier.lifecycle.purge import purge
 from verifier.model.decision import Decision, Outcome, pair_id
-from verifier.model.events import Action, StoryMove
-from verifier.pipeline.batch import RulingRequest, VerdictRequest
-from verifier.pipeline.pipeline import Pipeline
-from verifier.pipeline.purge import purge
-from verifier.pipeline.replay import Replay, open_decisions, rescored
+from verifier.model.events import StoryMove
+from verifier.replay import Replay
+from verifier.requests import VerdictRequest
+from verifier.scoring.chain import weigh
 from verifier.scoring.weights import Weights
 from verifier.store import Store
-from verifier.store.items import Shelf
+from verifier.store.items import Route
 from verifier.store.tuning import Tuning
 from verifier.store.versions import Asset
 
@@ -26,26 +28,27 @@ def activate(store, weights):
         versions.put_in_force(session, weights, "ana", "test")
 
 
-def begin(pipeline):
-    with pipeline.store.reading() as session:
-        return Replay(pipeline, versions.all_weights(session)), session.of(Tuning).seeds(None)
+def begin(ingest):
+    with ingest.store.reading() as session:
+        return Replay(ingest), session.of(Tuning).seeds(None)
 
 
-def replay(pipeline, weights, most=None):
+def replay(ingest, weights, most=None):
     """What it did, and what it published."""
-    activate(pipeline.store, weights)
-    with pipeline.store.reading() as session:
+    activate(ingest.store, weights)
+    with ingest.store.reading() as session:
         head = session.log.head()
-    again, seeds = begin(pipeline)
+    again, seeds = begin(ingest)
     for seed in seeds[:most]:
         again.judge_again([seed])
-    with pipeline.store.reading() as session:
+    with ingest.store.reading() as session:
         return again.counts, session.log.page(head, 10_000, with_quiet=False)[0]
 
 
-def standing(store):
+def in_force(store):
     with store.reading() as session:
-        return {decision.id: decision for decision in open_decisions(session, NEWS)}
+        served = session.decisions.served(link.seq for link in session.decisions.links_of(NEWS))
+    return {decision.id: decision for decision in served.values()}
 
 
 def stories(store):
@@ -54,99 +57,99 @@ def stories(store):
     return {frozenset(k for k, s in membership if s == story) for _, story in membership}
 
 
-def test_rescoring_gives_what_the_chain_gives(pipeline):
-    for decision in send(pipeline, *NEWS).decisions:
-        other = rescored(decision, LAX, "other")
-        assert rescored(other, Weights.load(), decision.chain) == decision
+def test_rescoring_gives_what_the_chain_gives(ingest):
+    for decision in send(ingest, *NEWS).decisions:
+        other = weigh(decision, LAX, "other")
+        assert weigh(other, Weights.load(), decision.chain) == decision
 
 
-def test_a_replay_publishes_just_the_previewed_flips_and_resumes(pipeline):
-    send(pipeline, *NEWS)
-    before = standing(pipeline.store)
-    expected = [flip.after.id for flip in preview.flips(pipeline.store, LAX, None, lambda *_: None)]
-    first, published = replay(pipeline, LAX, most=3)
-    second, more = replay(pipeline, LAX)
+def test_a_replay_publishes_just_the_previewed_flips_and_resumes(ingest):
+    send(ingest, *NEWS)
+    before = in_force(ingest.store)
+    expected = [flip.after.id for flip in preview.flips(ingest.store, LAX, None, lambda *_: None)]
+    first, published = replay(ingest, LAX, most=3)
+    second, more = replay(ingest, LAX)
     assert first["judged"] and first["judged"] + second["judged"] == len(before)
     flipped = [event.id for event in published + more if isinstance(event, Decision)]
     assert expected and sorted(flipped) == sorted(expected)
-    assert all(d.passed and d.chain.startswith("v1-") for d in standing(pipeline.store).values())
-    counts, nothing = replay(pipeline, LAX)
+    assert all(d.passed and d.chain.startswith("v1-") for d in in_force(ingest.store).values())
+    counts, nothing = replay(ingest, LAX)
     assert (counts["judged"], nothing) == (0, [])
 
 
-def test_verdicts_stand_and_hidden_items_stay_out(pipeline):
-    send(pipeline, *NEWS)
-    pipeline.process([VerdictRequest("test", *PHOTO, Outcome.FAILED, "ana", 1)])
-    purge(pipeline.store, ["fire-bristol-photo"])
-    _, published = replay(pipeline, LAX)
+def test_verdicts_stand_and_hidden_items_stay_out(ingest):
+    send(ingest, *NEWS)
+    ingest.process([VerdictRequest("test", *PHOTO, Outcome.FAILED, "ana", 1)])
+    purge(ingest.store, ["fire-bristol-photo"])
+    _, published = replay(ingest, LAX)
     assert "fire-bristol-photo" not in {getattr(event, "candidate", "") for event in published}
-    with pipeline.store.reading() as session:
+    with ingest.store.reading() as session:
         assert not session.decisions.history(pair_id(*PHOTO))[-1].passed
 
 
-def test_a_retraction_quotes_nothing_and_regains_its_reasons_when_undone(pipeline):
-    send(pipeline, *NEWS)
-    grouped = stories(pipeline.store)
-    _, published = replay(pipeline, STRICT)
-    assert all(e == e.unquoted() for e in published if isinstance(e, Decision))
-    assert len(stories(pipeline.store)) > len(grouped)
-    replay(pipeline, Weights.load())
-    restored = standing(pipeline.store)[pair_id(*PHOTO)]
+def test_what_strict_weights_retract_comes_back_with_its_reasons(ingest):
+    send(ingest, *NEWS)
+    grouped = stories(ingest.store)
+    _, published = replay(ingest, STRICT)
+    assert not any(e.passed for e in published if isinstance(e, Decision))
+    assert len(stories(ingest.store)) > len(grouped)
+    replay(ingest, Weights.load())
+    restored = in_force(ingest.store)[pair_id(*PHOTO)]
     assert restored.passed and any(row.evidence for row in restored.breakdown)
-    assert stories(pipeline.store) == grouped
+    assert stories(ingest.store) == grouped
 
 
-def test_rolling_back_and_replaying_parts_the_stories_that_bad_weights_joined(pipeline):
-    activate(pipeline.store, LAX)
-    send(pipeline, *NEWS)
-    assert len(stories(pipeline.store)) == 1
-    _, published = replay(pipeline, Weights.load())
+def test_rolling_back_and_replaying_parts_the_stories_that_bad_weights_joined(ingest):
+    activate(ingest.store, LAX)
+    send(ingest, *NEWS)
+    assert len(stories(ingest.store)) == 1
+    _, published = replay(ingest, Weights.load())
     assert any(isinstance(event, StoryMove) for event in published)
-    parted = stories(pipeline.store)
+    parted = stories(ingest.store)
     assert len(parted) == 2
     assert all(same_story(a, b) for story in parted for a in story for b in story)
 
 
-def test_an_exclusion_outlives_a_replay(pipeline):
-    send(pipeline, *NEWS)
-    replay(pipeline, STRICT)
-    pipeline.process([RulingRequest("test", Action.EXCLUDE, "ana", 1, item="fire-leeds-photo")])
-    expected = list(preview.flips(pipeline.store, LAX, None, lambda *_: None))
-    counts, _ = replay(pipeline, LAX)
-    with pipeline.store.reading() as session:
+def test_an_exclusion_outlives_a_replay(ingest):
+    send(ingest, *NEWS)
+    replay(ingest, STRICT)
+    act(ingest.store, actions.exclude, "fire-leeds-photo")
+    expected = list(preview.flips(ingest.store, LAX, None, lambda *_: None))
+    counts, _ = replay(ingest, LAX)
+    with ingest.store.reading() as session:
         assert counts["PASSED"] == len(expected) > 0
         assert not session.decisions.links_of(["fire-leeds-photo"], only_passed=True)
 
 
 def test_a_quiet_backfill_stays_unpublished(store, engine):
-    Pipeline(store, engine, 100, Shelf.ARCHIVE, quiet=True).process(list(map(record, NEWS)))
-    counts, published = replay(Pipeline(store, engine, 100), STRICT)
+    Ingest(store, engine, 100, Route.ARCHIVE, quiet=True).process(list(map(record, NEWS)))
+    counts, published = replay(Ingest(store, engine, 100), STRICT)
     assert counts["FAILED"] and not published
 
 
-def test_a_verdict_given_while_a_replay_plans_stands(pipeline, db, engine, monkeypatch):
-    send(pipeline, *PHOTO)
-    activate(pipeline.store, STRICT)
-    again, seeds = begin(pipeline)
-    lock = pipeline.store.writing
+def test_a_verdict_given_while_a_replay_plans_stands(ingest, db, engine, monkeypatch):
+    send(ingest, *PHOTO)
+    activate(ingest.store, STRICT)
+    again, seeds = begin(ingest)
+    lock = ingest.store.writing
 
     def let_an_editor_in_first():
         with Store(db) as other:
             verdict = VerdictRequest("test", *PHOTO, Outcome.PASSED, "ana", 1)
-            Pipeline(other, engine, 10).process([verdict])
+            Ingest(other, engine, 10).process([verdict])
         return lock()
 
-    monkeypatch.setattr(pipeline.store, "writing", let_an_editor_in_first)
+    monkeypatch.setattr(ingest.store, "writing", let_an_editor_in_first)
     again.judge_again(seeds)
-    with pipeline.store.reading() as session:
+    with ingest.store.reading() as session:
         assert session.decisions.history(pair_id(*PHOTO))[-1].passed
 
 
-def test_another_activation_stops_a_replay(pipeline):
-    send(pipeline, *PHOTO)
-    activate(pipeline.store, STRICT)
-    again, seeds = begin(pipeline)
-    activate(pipeline.store, LAX)
+def test_another_activation_stops_a_replay(ingest):
+    send(ingest, *PHOTO)
+    activate(ingest.store, STRICT)
+    again, seeds = begin(ingest)
+    activate(ingest.store, LAX)
     with pytest.raises(VerifierError, match="Another version"):
         again.judge_again(seeds)
 
@@ -161,3 +164,10 @@ def test_rolling_back_retraces_the_activations(store):
             versions.roll_back(session, Asset.WEIGHTS, "ana")
         assert versions.put_in_force(session, STRICT, "ana", "") == 2
         assert versions.roll_back(session, Asset.WEIGHTS, "ana") is None
+
+
+def test_a_rollback_goes_to_what_was_in_force_before_even_if_that_is_a_later_version(store):
+    with store.writing() as session:
+        for weights in (LAX, STRICT, LAX):
+            versions.put_in_force(session, weights, "ana", "")
+        assert [versions.roll_back(session, Asset.WEIGHTS, "ana") for _ in range(3)] == [2, 1, None]

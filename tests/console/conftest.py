@@ -2,7 +2,7 @@ import pytest
 
 from tests.console.serving import client_of, services_of
 from tests.news import ITEMS, send
-from verifier.pipeline.pipeline import Pipeline
+from verifier.ingest import Ingest
 from verifier.store import Store
 
 
@@ -10,7 +10,7 @@ from verifier.store import Store
 def demo_file(tmp_path_factory, engine):
     path = tmp_path_factory.mktemp("demo") / "demo.db"
     with Store(path) as store:
-        send(Pipeline(store, engine, 1000), *ITEMS)
+        send(Ingest(store, engine, 1000), *ITEMS)
     return path
 
 

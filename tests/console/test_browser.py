@@ -168,15 +168,15 @@ def test_an_open_story_announces_an_arrival(visit, services):
     page = visit(services)
     open_leeds(page)
     page.wait_for_load_state()
-    with services.pipeline() as pipeline:
-        send(pipeline, sample(PHOTO, id="later", text=f"A second view. {ITEMS[PHOTO].text}"))
+    with services.ingest() as ingest:
+        send(ingest, sample(PHOTO, id="later", text=f"A second view. {ITEMS[PHOTO].text}"))
     page.get_by_role("link", name="Show 1 new item").click()
     expect(row(page, "later")).to_be_visible()
 
 
 def test_no_page_is_wider_than_a_phone(visit, services):
-    with services.pipeline() as pipeline:
-        send(pipeline, sample(SECOND, id="x" * 200, title="W" * 200, source="y" * 200))
+    with services.ingest() as ingest:
+        send(ingest, sample(SECOND, id="x" * 200, title="W" * 200, source="y" * 200))
     page = visit(services)
     page.set_viewport_size(PHONE)
     paths = [link.get_attribute("href") for link in page.locator(".masthead nav a").all()]

@@ -10,8 +10,8 @@ from verifier.vocabulary import review
 
 @pytest.fixture
 def searchable(services):
-    with services.pipeline() as pipeline:
-        send(pipeline, *({"id": key, "title": key, "text": text} for key, text in TITLES.items()))
+    with services.ingest() as ingest:
+        send(ingest, *({"id": key, "title": key, "text": text} for key, text in TITLES.items()))
     with services.store.writing() as session:
         review.accept_senses(session, str(review.propose_senses(session, senses(), "", "")), "")
     return services
@@ -50,8 +50,8 @@ def test_the_overview_marks_related_words_of_a_live_item_only(searchable, client
     page = client.get("/search/overview?q=canoe&id=otter")
     assert "<mark>trout</mark>" in page.text
     assert 'href="#part-1"' in page.text
-    with searchable.pipeline() as pipeline:
-        send(pipeline, {"id": "otter", "status": "withheld"})
+    with searchable.ingest() as ingest:
+        send(ingest, {"id": "otter", "status": "withheld"})
     assert client.get(page.url).status_code == 404
     assert "trout" not in client.get("/search/meaning?q=canoe&more=otter").text
 

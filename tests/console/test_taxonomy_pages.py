@@ -45,21 +45,21 @@ def test_an_editor_previews_and_saves_changes_in_a_browser(services):
 def test_the_preview_foretells_a_reversal(services):
     before = Taxonomy.load()
     after = edited(before, [Edit(action="reject", path=FIRE)])
-    with services.pipeline() as pipeline:
-        moved = preview(pipeline, services.finder, before, after).changes[0]
+    with services.ingest() as ingest:
+        moved = preview(ingest, services.finder, before, after).changes[0]
         # With the threshold between its two scores, this decision hangs on the edit.
-        weights, kind = pipeline.engine.chain.weights, moved.after.kind
+        weights, kind = ingest.engine.chain.weights, moved.after.kind
         between = replace(weights.kinds[kind], threshold=(moved[0].score + moved[1].score) / 2)
         content = replace(weights, kinds=weights.kinds | {kind: between}).as_toml().encode()
         with services.store.writing() as session:
             number = session.versions.add(Asset.WEIGHTS, content, "ana", "")
             session.versions.activate(Asset.WEIGHTS, number, "ana")
-        first = preview(pipeline, services.finder, before, after).changes[0]
+        first = preview(ingest, services.finder, before, after).changes[0]
         assert first.is_reversal
-        assert pipeline.judge(first.after.seed, first.after.candidate).passed == first.before.passed
+        assert ingest.judge(first.after.seed, first.after.candidate).passed == first.before.passed
         with services.store.writing() as session:
             revise(session, services.settings, lambda _: after, "ana", "")
-        assert pipeline.judge(first.after.seed, first.after.candidate).passed == first.after.passed
+        assert ingest.judge(first.after.seed, first.after.candidate).passed == first.after.passed
 
 
 def test_bad_changes_are_refused_with_a_cause(client):

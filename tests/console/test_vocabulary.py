@@ -94,12 +94,12 @@ def test_a_cell_quotes_only_items_that_are_live_and_unchanged(taught, client):
         return client.get("/vocabulary/map", params={"term": "deluges"}).text.count("<mark>deluge")
 
     first, second, *_ = (item for item in reports() if item["id"].startswith("deluge"))
-    with taught.pipeline() as pipeline:
-        send(pipeline, first, second)
+    with taught.ingest() as ingest:
+        send(ingest, first, second)
         assert quoted() == 2
-        send(pipeline, {"id": first["id"], "status": "withheld"})
+        send(ingest, {"id": first["id"], "status": "withheld"})
         assert quoted() == 1
-        send(pipeline, second | {"text": f"Corrected: {second['text']}"})
+        send(ingest, second | {"text": f"Corrected: {second['text']}"})
     assert "Corrected" not in client.get("/vocabulary/map", params={"term": "deluge"}).text
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from tests.servers import HOST, Kafka, free_port, require
 from tests.stream import Stream
-from verifier.pipeline.pipeline import Pipeline
+from verifier.ingest import Ingest
 from verifier_consumers.health import Health
 from verifier_consumers.metrics import Metrics
 from verifier_consumers.relay import Relay
@@ -58,7 +58,7 @@ def working(engine):
     def run(stream, engine=engine):
         settings, health, done = stream.settings, Health(60), threading.Event()
         metrics = Metrics(settings, health)
-        worker = Worker(settings, Pipeline(stream.store, engine, 1000), health, metrics)
+        worker = Worker(settings, Ingest(stream.store, engine, 1000), health, metrics)
         with ThreadPoolExecutor() as threads:
             relay = Relay(settings, stream.store, health, metrics)
             running = threads.submit(worker.run), threads.submit(relay.run, done)

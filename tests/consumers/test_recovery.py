@@ -5,10 +5,16 @@ import subprocess
 from contextlib import closing
 
 from examples import portal
-from tests.news import ITEMS, send, verifier
+from tests.laws.doors import Portal, by_python, plainly
+from tests.news import ITEMS, act, send, verifier
 from tests.stream import Stream
-from verifier.pipeline.pipeline import Pipeline
+from verifier.editorial import actions
+from verifier.editorial.verdicts import give_verdict
+from verifier.ingest import Ingest
+from verifier.model.decision import Outcome
 from verifier.store import Store
+from verifier.store.log import never
+from verifier.stories.draft import StoryDraft
 
 ARTICLE, PHOTO, VIDEO = "fire-leeds-1", "fire-leeds-photo", "fire-leeds-video"
 
@@ -32,7 +38,7 @@ def test_a_restored_postgresql_reuses_no_seq_and_catches_up(
             subprocess.run(backup, check=True)
             before.send("items", ITEMS[PHOTO], (b"fire-leeds-2", None))
             # This one does not come through Kafka, so nothing will bring it back.
-            send(Pipeline(before.store, engine, 1000), VIDEO)
+            send(Ingest(before.store, engine, 1000), VIDEO)
         assert box_from_topic(before) == {PHOTO, VIDEO}
         published = before.values("decisions") + before.values("stories")
 
@@ -53,15 +59,41 @@ def test_a_restored_postgresql_reuses_no_seq_and_catches_up(
 
 def test_one_sqlite_backup_can_be_restored_twice(engine, tmp_path):
     with Store(tmp_path / "news.db") as store:
-        send(Pipeline(store, engine, 1000), ARTICLE)
+        send(Ingest(store, engine, 1000), ARTICLE)
         used = []
         for name in ("first.db", "second.db"):
             with closing(sqlite3.connect(store.name)) as connection:
                 connection.execute("VACUUM INTO ?", [str(tmp_path / name)])
-        used += send(Pipeline(store, engine, 1000), PHOTO).events
+        used += send(Ingest(store, engine, 1000), PHOTO).events
     for name in ("first.db", "second.db"):
         assert verifier("recover", "--db", tmp_path / name).returncode == 0
         with Store(tmp_path / name) as store:
-            used += send(Pipeline(store, engine, 1000), PHOTO).events
+            used += send(Ingest(store, engine, 1000), PHOTO).events
     seqs = [event.seq for event in used]
     assert len(seqs) == 6 and seqs == sorted(set(seqs))
+
+
+def test_after_a_restore_a_portal_and_the_store_agree_on_what_was_merged_and_ruled_since(
+    kafka, working, engine, tmp_path
+):
+    ids = [ARTICLE, PHOTO, "fire-bristol-1", "fire-bristol-2", "ferry-bergen-1"]
+    with Stream(kafka, tmp_path / "news.db", tmp_path, partitions=2) as before, working(before):
+        send(Ingest(before.store, engine, 100), *ids[:3], ids[4])
+        story = {key: story for key, (story, _) in by_python(before.store, ids).items()}
+        with closing(sqlite3.connect(before.store.name)) as connection:
+            connection.execute("VACUUM INTO ?", [str(tmp_path / "backup.db")])
+        act(before.store, give_verdict, ARTICLE, PHOTO, Outcome.FAILED)
+        act(before.store, actions.merge, story[ARTICLE], story["ferry-bergen-1"])
+        with before.store.writing() as session:
+            draft = StoryDraft(session, ())
+            draft.merge(story["fire-bristol-1"], story[ARTICLE])
+            draft.write(session, "shipped", never)
+
+    same = before.settings.model_dump(exclude_defaults=True, exclude={"db"})
+    with Stream(kafka, tmp_path / "backup.db", tmp_path, **same) as after:
+        assert after.command("recover").returncode == 0
+        with working(after):
+            after.send("items", ITEMS["fire-bristol-2"])
+        told = Portal().take(after.values("decisions") + after.values("stories")).served(ids)
+        assert plainly(told) == plainly(by_python(after.store, ids))
+        assert PHOTO in plainly(told)[ARTICLE][1]

@@ -6,7 +6,7 @@ from kafka.errors import MessageSizeTooLargeError
 
 from tests.news import ITEMS, send
 from tests.stream import until
-from verifier.pipeline.pipeline import Pipeline
+from verifier.ingest import Ingest
 from verifier_consumers.broker import new_admin
 from verifier_consumers.health import Health
 from verifier_consumers.metrics import Metrics
@@ -19,8 +19,8 @@ def relay_of(stream, **changes):
 
 
 def test_one_relay_publishes_at_a_time_and_a_failed_page_is_not_skipped(stream, engine):
-    pipeline = Pipeline(stream.store, engine, 1000)
-    made = send(pipeline, "fire-leeds-1", "fire-leeds-photo").decisions
+    ingest = Ingest(stream.store, engine, 1000)
+    made = send(ingest, "fire-leeds-1", "fire-leeds-photo").decisions
     narrow = f"{stream.settings.group}.narrow"
     with closing(new_admin(stream.settings)) as admin:
         admin.create_topics({narrow: {"configs": {"max.message.bytes": "100"}}})
@@ -31,7 +31,7 @@ def test_one_relay_publishes_at_a_time_and_a_failed_page_is_not_skipped(stream, 
     assert not successor.step()
     time.sleep(0.3)
     until(successor.step)
-    made += send(pipeline, "fire-leeds-video").decisions
+    made += send(ingest, "fire-leeds-video").decisions
     assert not relay_of(stream).step()
     assert successor.step()
     assert [d["seq"] for d in stream.values("decisions")] == [d.seq for d in made]

@@ -14,7 +14,7 @@ from tests.chaos import b_cubed, stories_in, survive
 from tests.news import ITEMS, sample, send
 from tests.servers import HOST, free_port
 from tests.stream import Stream, get, until
-from verifier.pipeline.pipeline import Pipeline
+from verifier.ingest import Ingest
 from verifier.store import Store
 from verifier_consumers import broker
 
@@ -31,7 +31,7 @@ def test_nothing_is_lost_or_doubled_through_every_fault(kafka, postgres, engine,
         findings = survive(stream, kafka, postgres, articles, bad_count=10, kills=1)
         streamed = stories_in(stream.store)
     with Store(tmp_path / "alone.db") as store:
-        send(Pipeline(store, engine, 1000), *articles)
+        send(Ingest(store, engine, 1000), *articles)
         alone = stories_in(store)
     assert not findings.faults
     assert all(len({streamed[f"{key}.{n}"] for n in range(3)}) == 1 for key in seeds)

@@ -12,8 +12,8 @@ from kafka import KafkaProducer
 from examples import portal
 from tests.news import ITEMS, sample
 from tests.stream import until
-from verifier.pipeline.queries import related
 from verifier.scoring.chain import Chain
+from verifier.serving.outline import related_decisions as related
 from verifier_consumers.schemas import schemas
 
 ARTICLE, PHOTO, VIDEO = "fire-leeds-1", "fire-leeds-photo", "fire-leeds-video"
@@ -29,10 +29,11 @@ def fields(item_id, **changes):
 
 
 def test_a_portal_follows_links_verdicts_and_withdrawals_from_the_topic(stream, working, tmp_path):
-    items = [item for key, item in ITEMS.items() if "copy" not in key]
+    items = list(ITEMS.values())
     verdict = {"seed": ARTICLE, "candidate": VIDEO, "verdict": "FAILED", "editor": "ana"}
     boxes = portal.open_boxes(tmp_path / "boxes.db")
-    follow = [tmp_path / "boxes.db", "follow", stream.settings.brokers, stream.topic("decisions")]
+    follow = [tmp_path / "boxes.db", "follow", stream.settings.brokers]
+    follow += map(stream.topic, ("decisions", "stories"))
     follower = Popen([sys.executable, Path(portal.__file__), *follow])
     stream.callback(follower.wait)
     stream.callback(follower.kill)
@@ -71,7 +72,8 @@ def test_given_pairs_are_only_judged_and_may_overtake_their_items(stream, workin
     assert decisions[frozenset((ARTICLE, PHOTO))]["decision"] == "PASSED"
     assert decisions[frozenset((ARTICLE, "ferry-bergen-1"))]["decision"] == "FAILED"
     assert [pair for pair in decisions if PHOTO in pair] == [{ARTICLE, PHOTO}]
-    assert [d["cause"] for d in stream.values("dead_letters")] == ["the item 'nobody' is unknown"]
+    (letter,) = stream.values("dead_letters")
+    assert "'nobody': it is unknown" in letter["cause"]
 
 
 def test_a_rule_that_raises_makes_a_dead_letter_that_can_be_sent_again(stream, working, engine):
@@ -113,7 +115,7 @@ def test_every_compression_is_read_and_an_embargo_lifts_on_a_quiet_topic(stream,
         with closing(KafkaProducer(**options)) as producer:
             producer.send(stream.topic("items"), ITEMS[key].model_dump_json().encode()).get(10)
 
-    def standings(*ids):
+    def states(*ids):
         with stream.store.reading() as session:
             return session.items.get(ids)
 
@@ -121,6 +123,6 @@ def test_every_compression_is_read_and_an_embargo_lifts_on_a_quiet_topic(stream,
         stream.settle()
         soon = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(time.time() + 2))
         stream.send("items", sample(VIDEO, embargoed_until=soon))
-        until(lambda: any(video.is_live for video in standings(VIDEO).values()))
-    assert standings(*codecs).keys() == codecs.keys()
+        until(lambda: any(video.is_live for video in states(VIDEO).values()))
+    assert states(*codecs).keys() == codecs.keys()
     assert in_force(stream)[frozenset((ARTICLE, VIDEO))]["decision"] == "PASSED"

@@ -4,8 +4,8 @@ import json
 import pytest
 
 from tests.news import send, verifier
-from verifier.pipeline.queries import UnknownItemError
 from verifier.retrieval.search.branches import branches_of, story_branches
+from verifier.serving.items import UnknownItemError
 
 REPORTS = [
     {
@@ -29,8 +29,8 @@ STORY = [
 ]
 
 
-def test_three_reports_share_some_phrases_and_two_of_them_more(pipeline, store):
-    send(pipeline, *REPORTS)
+def test_three_reports_share_some_phrases_and_two_of_them_more(ingest, store):
+    send(ingest, *REPORTS)
     with store.reading() as session:
         top = branches_of(session, list(session.documents.items("abc").values()))
     assert {"warehouse fire", "capital"} <= set(top.phrases)
@@ -39,8 +39,8 @@ def test_three_reports_share_some_phrases_and_two_of_them_more(pipeline, store):
     assert "capital" not in branch.phrases
 
 
-def test_a_story_shows_nothing_of_a_withdrawn_report(pipeline, store, db):
-    send(pipeline, *STORY)
+def test_a_story_shows_nothing_of_a_withdrawn_report(ingest, store, db):
+    send(ingest, *STORY)
     with store.reading() as session:
         story = session.items.get("a")["a"].story
         top, _ = story_branches(session, story)
@@ -48,7 +48,7 @@ def test_a_story_shows_nothing_of_a_withdrawn_report(pipeline, store, db):
         assert "diesel" in repr(top).lower()
         with pytest.raises(UnknownItemError):
             story_branches(session, "nothing")
-    send(pipeline, {"id": "b", "status": "withheld"})
+    send(ingest, {"id": "b", "status": "withheld"})
     shown = verifier("stories", story, "--db", db, "--format", "json").stdout
     assert json.loads(shown)["items"] == ["a", "c"]
     assert "diesel" not in shown.lower()

@@ -13,8 +13,8 @@ from verifier.vocabulary import review
 
 
 @pytest.fixture
-def search(pipeline, store):
-    send(pipeline, *({"id": key, "title": title} for key, title in TITLES.items()))
+def search(ingest, store):
+    send(ingest, *({"id": key, "title": title} for key, title in TITLES.items()))
 
     def ids(**intent):
         with store.reading() as session:
@@ -41,14 +41,12 @@ def test_more_and_less_like_this(search):
     assert search(words="bank", less_like=["otter"])[0] == "loan"
 
 
-def test_a_saved_group_finds_more_of_its_kind_until_its_items_are_withdrawn(
-    search, store, pipeline
-):
+def test_a_saved_group_finds_more_of_its_kind_until_its_items_are_withdrawn(search, store, ingest):
     with store.writing() as session:
         session.of(Groups).add("Wildlife", ["otter"])
         assert session.of(Groups).sizes() == {"Wildlife": 1}
     assert search(group="Wildlife")[0] == "heron"
-    send(pipeline, {"id": "otter", "status": "canceled"})
+    send(ingest, {"id": "otter", "status": "canceled"})
     assert search(more_like=["otter"]) == []
     with pytest.raises(VerifierError, match="no saved group"):
         search(group="Wildlife")

@@ -3,10 +3,9 @@ import pytest
 
 from tests.news import send
 from verifier.errors import VerifierError
+from verifier.lifecycle.purge import purge
 from verifier.model.item import Kind
-from verifier.model.profile import TERM
-from verifier.pipeline.purge import purge
-from verifier.retrieval.index import IndexEntry
+from verifier.model.profile import TERM, IndexEntry
 from verifier.retrieval.search import Finder
 from verifier.retrieval.search.postings import Postings
 
@@ -20,8 +19,8 @@ def found(finder, store, query, **options):
         return [hit.item.id for hit in finder.find(session, query, **options)]
 
 
-def test_finds_any_form_of_a_word_and_prefers_headlines(pipeline, store):
-    send(pipeline, BUDGET, FERRY, PHOTO, FERRY | {"id": "copy"})
+def test_finds_any_form_of_a_word_and_prefers_headlines(ingest, store):
+    send(ingest, BUDGET, FERRY, PHOTO, FERRY | {"id": "copy"})
     finder = Finder()
     assert found(finder, store, "ferries", kinds=[Kind.ARTICLE]) == ["a1", "a2"]
     assert found(finder, store, "ferry subsidies")[0] == "a2"
@@ -33,13 +32,13 @@ def test_finds_any_form_of_a_word_and_prefers_headlines(pipeline, store):
         found(finder, store, "ferry " * 200)
 
 
-def test_follows_corrections_withdrawals_embargoes_and_purges(pipeline, store):
+def test_follows_corrections_withdrawals_embargoes_and_purges(ingest, store):
     finder = Finder()
-    send(pipeline, FERRY, BUDGET, PHOTO | {"embargoed_until": "2999-01-01T00:00:00Z"})
+    send(ingest, FERRY, BUDGET, PHOTO | {"embargoed_until": "2999-01-01T00:00:00Z"})
     assert found(finder, store, "ferry") == ["a1", "a2"]
-    send(pipeline, BUDGET | {"text": "It cuts the bus subsidy.", "version": "2"})
+    send(ingest, BUDGET | {"text": "It cuts the bus subsidy.", "version": "2"})
     assert (found(finder, store, "ferry"), found(finder, store, "bus")) == (["a1"], ["a2"])
-    send(pipeline, {"id": "a1", "status": "canceled"})
+    send(ingest, {"id": "a1", "status": "canceled"})
     purge(store, ["a2"])
     assert found(finder, store, "ferry bus") == found(finder, store, "a1") == []
 

@@ -5,7 +5,7 @@ import pytest
 
 from tests.news import record, send, verifier
 from verifier.analysis.knowledge.taxonomy import Taxonomy
-from verifier.pipeline.pipeline import Pipeline
+from verifier.ingest import Ingest
 from verifier.retrieval.search.ranking import Ranker
 from verifier.retrieval.search.snippets import best_sentence, sentence_with
 from verifier.store import Store
@@ -61,7 +61,7 @@ def test_rerank_keeps_order_and_columns_and_names_a_bad_row(tmp_path):
 def test_search_shows_the_original_rank_and_both_scores(tmp_path, engine):
     with Store(tmp_path / "news.db") as store:
         items = ({"id": f"a{n}", "text": text} for n, text in enumerate(ANSWERS))
-        send(Pipeline(store, engine, 100), *items)
+        send(Ingest(store, engine, 100), *items)
     done = verifier("search", QUESTION, "--db", tmp_path / "news.db", "--format", "json")
     first, second = map(json.loads, done.stdout.splitlines())
     assert (first["id"], first["rank"], first["original_rank"]) == ("a2", 1, 1)

@@ -8,7 +8,7 @@ from tests.news import ITEMS, record
 from verifier.analysis.analyzer import Analyzer
 from verifier.analysis.knowledge.known_names import KnownNames
 from verifier.analysis.knowledge.taxonomy import Taxonomy
-from verifier.pipeline.collection import Collection
+from verifier.retrieval.collection import Collection
 from verifier_rules.generalization import generalization
 from verifier_rules.taxonomy import taxonomy
 from verifier_rules.thicket import thicket

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from tests.news import ITEMS, record
 from verifier.errors import VerifierError
 from verifier.model.profile import fields_of
-from verifier.pipeline.collection import Collection
+from verifier.retrieval.collection import Collection
 from verifier.scoring.registry import signals_of
 from verifier.scoring.weights import Curve, Weights
 

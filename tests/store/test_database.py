@@ -10,6 +10,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import create_engine, text
 
 import verifier.store
+from tests.news import send
 from tests.servers import free_port
 from verifier.errors import VerifierError
 from verifier.store import Store, StoreUnavailableError
@@ -59,3 +60,15 @@ def test_an_unreachable_server_is_named_without_its_password():
         Store(f"postgresql://ada:hunter2@127.0.0.1:{free_port()}/news?password=hunter2")
     assert "127.0.0.1" in str(error.value)
     assert "hunter2" not in str(error.value)
+
+
+def test_reading_cannot_write(store):
+    with store.reading() as session, pytest.raises(RuntimeError, match="for reading"):
+        session.stories.open(["s1"])
+
+
+def test_a_schema_of_another_release_is_an_outage_and_nobodys_bad_record(ingest, connection):
+    connection.execute(text("ALTER TABLE items RENAME COLUMN url TO address"))
+    connection.commit()
+    with pytest.raises(StoreUnavailableError):
+        send(ingest, "fire-leeds-1")

@@ -9,7 +9,7 @@ from verifier.store.upkeep import Upkeep
 
 
 def test_a_lease_goes_to_the_first_who_asks_and_a_former_holder_cannot_move_it(store):
-    with store.reading() as session:
+    with store.bookkeeping() as session:
         progress = session.of(Progress)
         free = progress.lease()
         first = progress.renew(free, 5)
@@ -22,7 +22,7 @@ def test_a_lease_goes_to_the_first_who_asks_and_a_former_holder_cannot_move_it(s
 
 
 def test_offsets_are_kept_for_each_group(store):
-    with store.reading() as session:
+    with store.bookkeeping() as session:
         progress = session.of(Progress)
         progress.set_offsets("a", {("news.items", 0): 1, ("news.items", 11): 2})
         progress.set_offsets("a/b", {("news.items", 0): 9})

@@ -1,50 +1,54 @@
+from collections import defaultdict
+
 import pytest
 
 from tests.news import ITEMS, related, send, stories
-from verifier.model.decision import Decision, Outcome
-from verifier.model.item import Kind
-from verifier.stories.book import StoryBook
-from verifier.stories.placement import place
+from verifier.store import Store
+from verifier.store.items import ItemState
+from verifier.stories.draft import StoryDraft
+from verifier.stories.placement import Scores, place
 
 
-def form_stories(seeds, score, never_proposed=()):
-    """Place the seeds in order, with `score` standing in for the chain."""
-    book = StoryBook(lambda item: None, lambda story, count: [])
+@pytest.fixture
+def form_stories(tmp_path):
+    def form(seeds, score, never_proposed=()):
+        """Place the seeds in order, with `score` standing in for the chain."""
+        margins = defaultdict(dict)
 
-    def judge(pairs):
-        return [
-            Decision("", a, b, Kind.ARTICLE, outcome, points, 0.0, 0.5, None, "", ())
-            for a, b in pairs
-            for points in [score(a, b)]
-            for outcome in [Outcome.PASSED if points >= 0 else Outcome.FAILED]
-        ]
+        def judge(pairs):
+            for a, b in pairs:
+                margins[a][b] = margins[b][a] = score(a, b)
 
-    for number, seed in enumerate(seeds):
-        proposed = [other for other in seeds[:number] if (seed, other) not in never_proposed]
-        links = {other: judge([(seed, other)])[0] for other in proposed}
-        place(seed, links, book, judge, f"s{number}")
-    return {seed: book.story_of(seed) for seed in seeds}
+        items = [ItemState(id=key, arrival=n, unjudged=n) for n, key in enumerate(seeds)]
+        with Store(tmp_path / "empty.db") as store, store.reading() as session:
+            draft = StoryDraft(session, items)
+            for number, seed in enumerate(seeds):
+                judge((seed, b) for b in seeds[:number] if (seed, b) not in never_proposed)
+                place(seed, Scores(margins, {}, judge), draft)
+        return {seed: draft.story_of(seed) for seed in seeds}
+
+    return form
 
 
-def test_one_passing_link_does_not_let_a_seed_in():
+def test_one_passing_link_does_not_let_a_seed_in(form_stories):
     found = form_stories(
         ["a1", "a2", "a3", "x"], lambda a, b: 5 if "x" not in (a, b) or "a1" in (a, b) else -5
     )
     assert found == {"a1": "s0", "a2": "s0", "a3": "s0", "x": "s3"}
 
 
-def test_two_halves_of_a_story_merge_under_the_older_id():
+def test_two_halves_of_a_story_merge_under_the_older_id(form_stories):
     found = form_stories(["a", "b", "c"], lambda a, b: 3, never_proposed=[("b", "a")])
     assert found == {"a": "s0", "b": "s0", "c": "s0"}
 
 
-def test_stories_that_do_not_support_each_other_stay_apart_whoever_fits_both():
+def test_stories_that_do_not_support_each_other_stay_apart_whoever_fits_both(form_stories):
     found = form_stories(["a", "b", "c"], lambda a, b: 3 if "c" in (a, b) else -0.5)
     assert found["a"] != found["b"]
 
 
 @pytest.mark.parametrize("position", [0, 2, 4])
-def test_a_round_up_relates_to_each_story_and_joins_none_together(pipeline, store, position):
+def test_a_round_up_relates_to_each_story_and_joins_none_together(ingest, store, position):
     fire, ferry = ITEMS["fire-leeds-1"], ITEMS["ferry-bergen-1"]
     round_up = {
         "id": "round-up",
@@ -53,7 +57,7 @@ def test_a_round_up_relates_to_each_story_and_joins_none_together(pipeline, stor
     }
     items = ["fire-leeds-1", "ferry-bergen-1", "fire-leeds-3", "ferry-bergen-3"]
     for item in [*items[:position], round_up, *items[position:]]:
-        send(pipeline, item)
+        send(ingest, item)
     assert {key.split("-")[0] for key in related(store, "round-up")} == {"fire", "ferry"}
     assert sorted(
         sorted(story - {"round-up"}) for story in stories(store) if story != {"round-up"}

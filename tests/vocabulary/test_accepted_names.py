@@ -8,8 +8,8 @@ from verifier.errors import VerifierError
 from verifier.vocabulary.names.accepted import accepted_names, add_name, remove_name
 
 
-def agreement(pipeline, rule):
-    rows = pipeline.judge("article", "photo").breakdown
+def agreement(ingest, rule):
+    rows = ingest.judge("article", "photo").breakdown
     found = (row for row in rows if row.rule == rule and row.signal.startswith("same"))
     return {evidence.text for row in found if row.score > 0 for evidence in row.evidence}
 
@@ -23,14 +23,14 @@ def agreement(pipeline, rule):
         (NameKind.PLACE, "places", "Quennell Fields", "Zedlands"),
     ],
 )
-def test_a_running_pipeline_recognises_an_accepted_alias(pipeline, store, kind, rule, name, alias):
+def test_a_running_pipeline_recognises_an_accepted_alias(ingest, store, kind, rule, name, alias):
     article = {"id": "article", "title": f"Crowds gather to cheer for {name} after the parade"}
     photo = {"id": "photo", "kind": "image", "text": f"Fans of {alias} wave flags at the parade."}
-    send(pipeline, article, photo)
-    assert alias not in agreement(pipeline, rule)
+    send(ingest, article, photo)
+    assert alias not in agreement(ingest, rule)
     with store.writing() as session:
         add_name(session, kind, name, [alias], "ana")
-    assert {name, alias} <= agreement(pipeline, rule)
+    assert {name, alias} <= agreement(ingest, rule)
 
 
 def test_aliases_gather_under_one_name_and_can_be_removed(store):

@@ -122,13 +122,13 @@ def test_a_document_of_two_subjects_is_in_two_groups():
     assert [sum(row in group.members for group in groups) for row in range(4)] == [2, 0, 1, 1]
 
 
-def test_activated_senses_show_in_a_running_pipelines_breakdown(pipeline, store):
+def test_activated_senses_show_in_a_running_pipelines_breakdown(ingest, store):
     def findings(candidate):
-        rows = pipeline.judge("river", candidate).breakdown
+        rows = ingest.judge("river", candidate).breakdown
         return {row.signal: row for row in rows if row.rule == "senses"}
 
     send(
-        pipeline,
+        ingest,
         {"id": "river", "title": BY_THE_RIVER},
         {"id": "town", "kind": "image", "text": IN_TOWN},
         {"id": "otter", "kind": "image", "text": "An otter eats a trout in the mud of the bank"},
@@ -143,13 +143,13 @@ def test_activated_senses_show_in_a_running_pipelines_breakdown(pipeline, store)
     assert [evidence.text for evidence in findings("town")["other_sense"].evidence] == ["bank"] * 2
 
 
-def test_learners_read_nothing_withdrawn_or_embargoed(pipeline, store, tmp_path):
+def test_learners_read_nothing_withdrawn_or_embargoed(ingest, store, tmp_path):
     items = [
         {"id": "open", "title": BY_THE_RIVER},
         {"id": "later", "title": IN_TOWN, "embargoed_until": "2999-01-01T00:00:00Z"},
         {"id": "held", "title": "A withheld report on the derby", "status": "withheld"},
     ]
-    send(pipeline, *items)
+    send(ingest, *items)
     (file := tmp_path / "items.jsonl").write_text("\n".join(map(json.dumps, items)))
     assert [text.item for text in stored_texts(store)] == ["open"]
     assert [text.item for text in given_texts([str(file)], pytest.fail)] == ["open"]

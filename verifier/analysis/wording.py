@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from verifier.analysis.knowledge.taxonomy import Taxonomy, TaxonomyPath
 from verifier.analysis.page import Page
 from verifier.linguistics.words import WORD, term
-from verifier.model.item import Item
+from verifier.model.item import PICTURES, Item
 from verifier.model.profile import TERM, Topic, Zone
 
 _WORDS_THAT_IDENTIFY_A_TEXT = 80
@@ -53,6 +53,9 @@ class Wording:
         if len(body) < _WORDS_THAT_NEED_NO_TITLE:
             # In a short text every word counts: "police shot a man" is not "shot by a man".
             words = " ".join(WORD.findall(self._page.text.lower())).encode()
+        if item.kind in PICTURES:
+            # A photographer gives a whole series one caption.
+            words += (item.thumbnail or item.url or item.id).encode()
         return hashlib.blake2b(item.kind.encode() + words, digest_size=10).hexdigest()
 
     def topics(self, taxonomy: Taxonomy) -> tuple[Topic, ...]:

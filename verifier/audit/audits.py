@@ -79,12 +79,12 @@ def _enter(session: Session, logged: list[tuple[Decision, float]]) -> tuple[list
     renews its unit. So an overrule neither adds a pair to the frame nor takes it out.
     """
     logged = [(decision, at) for decision, at in logged if decision.gate is not Gate.WITHDRAWN]
-    standings = session.items.get(key for d, _ in logged for key in (d.seed, d.candidate))
+    states = session.items.get(key for d, _ in logged for key in (d.seed, d.candidate))
     before = session.of(SamplingFrame).of_pairs(decision.id for decision, _ in logged)
     units = {(unit.pair, unit.weights): unit for unit in before}
     for decision, at in logged:
         seq, weights = decision.seq or 0, weights_name(decision)
-        revised = max(standings[decision.seed].revised, standings[decision.candidate].revised)
+        revised = max(states[decision.seed].revised, states[decision.candidate].revised)
         known = units.get((decision.id, weights))
         is_wanted = known.seq < revised < seq if known else decision.gate is not Gate.EDITOR
         if is_wanted:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from verifier.audit.opinions import chain_passed, is_gated
+from verifier.audit.opinions import chain_passed
 from verifier.model.decision import Decision
 from verifier.store import Session
 from verifier.store.audits import Audit
@@ -50,7 +50,9 @@ class Blame:
 def _rules(wrong: Sequence[Decision], right: Sequence[Decision]) -> list[RuleBlame]:
     when_wrong, when_right = list(map(_points, wrong)), list(map(_points, right))
     led = Counter(
-        str(decision.gate) if is_gated(decision) else _loudest(points, chain_passed(decision))
+        str(decision.gate)
+        if decision.as_measured().gate
+        else _loudest(points, chain_passed(decision))
         for decision, points in zip(wrong, when_wrong, strict=True)
     )
     return [
@@ -81,8 +83,8 @@ def _points(decision: Decision) -> dict[str, float]:
 def _sources(
     session: Session, wrong: Sequence[Decision], right: Sequence[Decision]
 ) -> list[SourceBlame]:
-    standings = session.items.get(key for d in (*wrong, *right) for key in (d.seed, d.candidate))
-    source_of = {key: s.source for key, s in standings.items() if s.source and s.is_live}
+    states = session.items.get(key for d in (*wrong, *right) for key in (d.seed, d.candidate))
+    source_of = {key: s.source for key, s in states.items() if s.source and s.is_live}
 
     def count(decisions: Iterable[Decision]) -> Counter[str]:
         return Counter(

@@ -13,7 +13,6 @@ from verifier.audit.opinions import chain_passed, measurements
 from verifier.audit.sample import Sample
 from verifier.model.decision import Decision, Outcome
 from verifier.model.item import Kind
-from verifier.model.profile import Gate
 from verifier.scoring.weights import KindWeights, Weights
 from verifier.store import Session
 from verifier.store.audits import Audits
@@ -116,7 +115,6 @@ def verdicts(session: Session, since: float | None = None) -> list[Label]:
     return [
         Label(decision, given[seq] is Outcome.PASSED)
         for seq, decision in sorted(session.decisions.stored(given).items())
-        if decision.gate is not Gate.WITHDRAWN
     ]
 
 

@@ -7,10 +7,7 @@ import numpy as np
 
 from verifier.model.decision import Decision
 from verifier.model.item import Kind
-from verifier.model.profile import Gate
 from verifier.training.measurements import Measurements
-
-_BARS = {*Gate} - {Gate.EDITOR}
 
 
 def weights_name(decision: Decision) -> str:
@@ -18,14 +15,9 @@ def weights_name(decision: Decision) -> str:
     return decision.chain.partition("-")[0]
 
 
-def is_gated(decision: Decision) -> bool:
-    """Whether it fails whatever the weights."""
-    return any(row.rule == "gate" and row.signal in _BARS for row in decision.breakdown)
-
-
 def chain_passed(decision: Decision) -> bool:
     """Whatever an editor said afterwards."""
-    return decision.score >= decision.threshold and not is_gated(decision)
+    return decision.as_measured().passed
 
 
 def measurements(
@@ -44,5 +36,5 @@ def measurements(
         kind,
         {name: np.array(column) for name, column in values.items()},
         np.array(relevant, bool),
-        np.array([is_gated(decision) for decision in decisions], bool),
+        np.array([bool(decision.as_measured().gate) for decision in decisions], bool),
     )

@@ -9,10 +9,11 @@ from verifier.audit.labels import Audited, Fingerprints, Performance
 from verifier.audit.settings import QualitySettings
 from verifier.model.decision import Decision
 from verifier.model.item import Kind
-from verifier.pipeline.collection import Progress
-from verifier.pipeline.replay import open_decisions, rescored
+from verifier.model.profile import Gate
+from verifier.retrieval.collection import Progress
+from verifier.scoring.chain import weigh
 from verifier.scoring.weights import Weights
-from verifier.store import Store
+from verifier.store import Session, Store
 from verifier.store.frame import SamplingFrame
 from verifier.store.tuning import Tuning
 
@@ -42,11 +43,18 @@ def flips(
     with store.reading() as session:
         seeds = session.of(Tuning).seeds(since)
         for start in range(0, len(seeds), _SEEDS_AT_ONCE):
-            for before in open_decisions(session, seeds[start : start + _SEEDS_AT_ONCE]):
-                after = rescored(before, weights, before.chain)
+            for before in _open_decisions(session, {*seeds[start : start + _SEEDS_AT_ONCE]}):
+                after = weigh(before, weights, before.chain)
                 if after.passed != before.passed:
                     yield Flip(before, after)
             progress(start, len(seeds))
+
+
+def _open_decisions(session: Session, seeds: set[str]) -> Iterator[Decision]:
+    """The seeds' decisions in force, less those with a hidden item or that editors have settled."""
+    links = [k for k in session.decisions.links_of(seeds) if k.seed in seeds and not k.override]
+    served = session.decisions.served(link.seq for link in links if link.measured)
+    return (served[seq] for seq in sorted(served) if served[seq].gate is not Gate.WITHDRAWN)
 
 
 def effects(store: Store, weights: Weights, settings: QualitySettings) -> list[Effect]:

@@ -54,10 +54,6 @@ def in_force(session: Session, settings: Settings) -> Weights:
     return _stored_weights(session, session.versions.active().get(Asset.WEIGHTS))
 
 
-def all_weights(session: Session) -> list[tuple[str, Weights]]:
-    return [(name_of(number), _stored_weights(session, number)) for number in _numbers(session)]
-
-
 def put_in_force(session: Session, weights: Weights, author: str, note: str) -> int | None:
     """Activate the version with these weights, adding it if need be. Under the write lock."""
     active = session.versions.active().get(Asset.WEIGHTS)
@@ -74,14 +70,15 @@ def put_in_force(session: Session, weights: Weights, author: str, note: str) -> 
 def roll_back(session: Session, asset: Asset, author: str) -> int | None:
     """Undo the last activation; again, and the one before it. Under the write lock."""
     trail: list[int | None] = [None]
-    for number in session.of(Tuning).activations(asset):
-        if trail[-2:-1] == [number]:
+    for activation in session.of(Tuning).activations(asset):
+        # One that does not say was a rollback if it went back.
+        if activation.is_rollback is not False and trail[-2:-1] == [activation.version]:
             trail.pop()
-        elif trail[-1] != number:
-            trail.append(number)
+        elif trail[-1] != activation.version:
+            trail.append(activation.version)
     if len(trail) < 2:
         raise VerifierError(f"There is no activation of the {asset} to roll back.")
-    session.versions.activate(asset, trail[-2], author)
+    session.versions.activate(asset, trail[-2], author, is_rollback=True)
     return trail[-2]
 
 

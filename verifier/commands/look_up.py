@@ -39,7 +39,7 @@ def explain(
 
     from verifier.commands.display.waterfall import waterfall
     from verifier.model.decision import pair_id
-    from verifier.pipeline.queries import live_standing
+    from verifier.serving.items import shown
     from verifier.settings import Settings
     from verifier.store import Store
 
@@ -50,14 +50,14 @@ def explain(
         with store.reading() as session:
             decisions = session.decisions.history(pair_id(seed, candidate))[::-1]
             for item_id in () if decisions else (seed, candidate):
-                live_standing(session, item_id)
+                shown(session, item_id)
         if not decisions:
             from verifier.engine import Engine
-            from verifier.pipeline.pipeline import Pipeline
+            from verifier.ingest import Ingest
 
             note("This pair was never judged. This decision is fresh, and is not stored.")
             decisions = [
-                Pipeline(store, Engine.load(settings), settings.index_size).judge(seed, candidate)
+                Ingest(store, Engine.load(settings), settings.index_size).judge(seed, candidate)
             ]
 
     if output is Format.JSON:
@@ -86,19 +86,21 @@ def related(
     output: OutputFormat = Format.TABLE,
 ) -> None:
     """List what belongs with an item now, best first, copies collapsed."""
-    from verifier.pipeline import queries
+    from verifier.serving.items import live_items, shown
+    from verifier.serving.outline import related_box, related_decisions
     from verifier.settings import Settings
     from verifier.store import Store
 
     with Store(Settings.load(db=db).db, create=False) as store, store.reading() as session:
         if output is Format.JSON:
-            print_json(queries.related(session, item_id))
+            print_json(related_decisions(session, item_id))
             return
-        links = queries.related_links(session, item_id)
-        items = session.documents.items(other.id for _, other in links)
+        box = related_box(session, shown(session, item_id))
+        items = live_items(session, (entry.id for entry in box))
     rows = (
-        {"id": other.id, "kind": other.kind, "score": link.score, "title": label(items[other.id])}
-        for link, other in links
+        {"id": item.id, "kind": item.kind, "score": entry.score, "title": label(item)}
+        for entry in box
+        if (item := items.get(entry.id))
     )
     print_rows(["id", "kind", "score", "title"], rows, output)
 
@@ -110,6 +112,7 @@ def stories(
     output: OutputFormat = Format.TABLE,
 ) -> None:
     """List each article's story, or show what one story's reports share and how they branch."""
+    from verifier.model.events import story_age
     from verifier.settings import Settings
     from verifier.store import Store
 
@@ -125,7 +128,7 @@ def stories(
             print_rows(["id", "story"], rows, output)
             return
         items = session.documents.items(row["id"] for row in rows)
-    rows.sort(key=lambda row: (len(row["story"]), row["story"]))
+    rows.sort(key=lambda row: story_age(row["story"]))
     print_rows(
         ["story", "id", "title"], (row | {"title": label(items[row["id"]])} for row in rows), output
     )

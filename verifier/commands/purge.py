@@ -25,7 +25,7 @@ def purge(
     db: Db = None,
 ) -> None:
     """Withdraw items and erase their text, quoted evidence included. This cannot be undone."""
-    from verifier.pipeline import purge as purging
+    from verifier.lifecycle import purge as purging
     from verifier.readers import Refusal
     from verifier.settings import Settings
     from verifier.store import Store
@@ -44,7 +44,7 @@ def purge(
                 before = None if older_than is None else time.time() - older_than * _SECONDS_A_DAY
                 chosen = session.items.with_text(source=source, before=before)
             if dry_run:
-                print(*session.items.with_descendants(chosen), sep="\n")
+                print(*sorted(purging.purged_with(session, set(chosen))), sep="\n")
         if not dry_run:
             note(f"{purging.purge(store, chosen)} items purged.")
     refusals.exit()

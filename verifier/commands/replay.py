@@ -114,16 +114,15 @@ def _preview(
 
 
 def _apply(store: "Store", since: float | None, settings: "QualitySettings") -> None:
-    from verifier.audit.versions import all_weights
     from verifier.engine import Engine
-    from verifier.pipeline.pipeline import Pipeline
-    from verifier.pipeline.replay import Replay
+    from verifier.ingest import Ingest
+    from verifier.replay import Replay
     from verifier.store.tuning import Tuning
 
     with store.reading() as session:
         engine = Engine.load(settings, session)
-        earlier, seeds = all_weights(session), session.of(Tuning).seeds(since)
-    again = Replay(Pipeline(store, engine, settings.index_size), earlier)
+        seeds = session.of(Tuning).seeds(since)
+    again = Replay(Ingest(store, engine, settings.index_size))
     with progress("Seeds") as advance:
         for start in range(0, len(seeds), _SEEDS_A_TRANSACTION):
             again.judge_again(seeds[start : start + _SEEDS_A_TRANSACTION])

@@ -58,13 +58,13 @@ def run(
 ) -> None:
     """Find each item's candidates, judge every pair, form stories, and store it all."""
     from verifier.engine import Engine
-    from verifier.pipeline.backfill import in_order_of_publication
-    from verifier.pipeline.outfile import OutFile
-    from verifier.pipeline.pipeline import Pipeline
+    from verifier.ingest import Ingest
     from verifier.readers import polling, read_inputs
+    from verifier.readers.backfill import in_order_of_publication
+    from verifier.serving.outfile import OutFile
     from verifier.settings import Settings
     from verifier.store import Store
-    from verifier.store.items import Shelf
+    from verifier.store.items import Route
 
     settings = Settings.load(
         db=db,
@@ -92,16 +92,18 @@ def run(
         batches = chain(batches, _polled(polls, refusals, settings.batch_size))
 
     engine = Engine.load(settings)
+    waiting: set[str] = set()
     with Store(settings.db) as store, progress("Items") as advance:
-        shelf = Shelf.ARCHIVE if backfill else Shelf.NEWS
+        route = Route.ARCHIVE if backfill else Route.NEWS
         out_file = OutFile(out, store) if out else None
-        pipeline = Pipeline(
-            store, engine, settings.index_size, shelf, quiet=backfill and not publish
-        )
+        ingest = Ingest(store, engine, settings.index_size, route, quiet=backfill and not publish)
         for batch in chain(batches, [[]]):
-            result = pipeline.process(batch)
-            result.extend(pipeline.release_due())
+            result = ingest.process(batch)
+            result.extend(ingest.tend())
             refusals.add(*result.refusals)
+            refusals.skip(*result.skips)
+            waiting -= {item.id for item in result.changed}
+            waiting |= {*result.waiting}
             if out_file:
                 out_file.catch_up()
             counts.update(read=len(batch), changed=len(result.changed))
@@ -111,6 +113,8 @@ def run(
         f"{counts['read']} items read, {counts['changed']} new or changed, "
         f"{refusals.count} refused; {counts['PASSED']} pairs passed, {counts['FAILED']} failed."
     )
+    if waiting:
+        note(f"Waiting for a parent that has not come, and not shown until then: {len(waiting)}.")
     refusals.exit()
 
 

@@ -116,16 +116,16 @@ def _search_by_meaning(
     *,
     groups: bool,
 ) -> None:
-    from verifier.pipeline.queries import live_standing
     from verifier.retrieval.search import Finder
     from verifier.retrieval.search.branches import branches_of
     from verifier.retrieval.search.by_meaning import MeaningSearch
+    from verifier.serving.items import shown
     from verifier.store.learned import learned_senses
 
     if not (senses := learned_senses().active(session)):
         raise VerifierError("This needs active senses: run `verifier senses learn --activate`.")
     for example in (*intent.more_like, *intent.less_like):
-        live_standing(session, example)
+        shown(session, example)
     found = MeaningSearch(session, senses, intent).find(Finder(), kinds, limit)
     titles = {one.item.id: label(one.item) for one in found}
     if not found:

@@ -38,8 +38,8 @@ def verify(
 
     from verifier.engine import Engine
     from verifier.model.decision import Decision
-    from verifier.pipeline.collection import Collection
     from verifier.readers import Refusal, read_inputs, read_table
+    from verifier.retrieval.collection import Collection
     from verifier.settings import Settings
 
     check_output(out, [*inputs, pairs])

@@ -11,7 +11,7 @@ picked up, each optional:
 - `story_section(services, story)`, which returns `fragment(...)` or None for a story's page.
 
 A handler is a plain `def`, so it runs in a thread. It takes `services: Served`, reads through
-`services.store.reading()`, and borrows the one pipeline with `services.pipeline()`, never while it
+`services.store.reading()`, and borrows the models with `services.ingest()`, never while it
 holds a session. It answers with `render(...)` or, after a form, `redirect(...)`. A `VerifierError`
 becomes an error page or JSON with status 400; an `UnknownItemError`, 404.
 

@@ -1,18 +1,21 @@
 """All that is known about one pair."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from verifier.console import explanation, lookup
-from verifier.console.outline import restraints_on
+from verifier.console import explanation
 from verifier.console.services import Services
 from verifier.errors import VerifierError
-from verifier.model.decision import Decision, pair_id
+from verifier.model.decision import Decision, Outcome, pair_id
 from verifier.model.events import Ruling, Verdict
 from verifier.model.item import Item
 from verifier.model.profile import Gate
-from verifier.pipeline.queries import UnknownItemError
-from verifier.store.items import Standing
-from verifier.store.review import ReviewQueue
+from verifier.serving.items import UnknownItemError, shown
+from verifier.serving.outline import Entry
+from verifier.serving.truths import Truths
+from verifier.store import Session
+from verifier.store.items import ItemState
 from verifier.store.verdicts import Verdicts
 
 
@@ -21,21 +24,19 @@ class Case:
     """`decision` is in force, or fresh if the pair has no `history`.
 
     `explained` is that decision or, where it quotes nothing, a fresh one. Lists are newest first.
+    `verdict` is the one in force, which may have been given on copies of the two.
     """
 
     decision: Decision
     explained: Decision
     seed: Item
     candidate: Item
-    standings: dict[str, Standing]
+    states: dict[str, ItemState]
     history: list[Decision]
     verdicts: list[Verdict]
+    verdict: Verdict | None
     restraint: Ruling | None
     corrected: str | None
-
-    @property
-    def verdict(self) -> Verdict | None:
-        return self.verdicts[0] if self.verdicts and self.verdicts[0].verdict else None
 
     @property
     def sentence(self) -> str:
@@ -55,32 +56,44 @@ def case_of(services: Services, one: str, other: str) -> Case:
     if one == other:
         raise VerifierError("Name two different items.")
     with services.store.reading() as session:
-        standings = {key: lookup.shown(session, key) for key in (one, other)}
+        states = {key: shown(session, key) for key in (one, other)}
         history = session.decisions.history(pair_id(one, other))[::-1]
         verdicts = session.of(Verdicts).on_pair(one, other)
-        corrected = session.of(ReviewQueue).corrected(pair_id(one, other))
-        restraint = restraints_on(session, list(standings.values())).between(
-            *standings.values(), has_verdict=bool(verdicts and verdicts[0].verdict)
-        )
+        truths, (a, b) = Truths(session, states.values()), states.values()
+        link = truths.verdict_between(a, b)
+        verdict = session.of(Verdicts).get(link.verdict_seq or 0) if link else None
+        restraint = truths.exclusion_between(a, b)
+        restraint = restraint or (None if verdict else truths.split_between(a.story, b.story))
+    since = verdict.seq if verdict and verdict.verdict is Outcome.PASSED else math.inf
+    corrected = next((key for key, item in states.items() if item.revised > since), None)
     if history and _says_why(history[0]):
         explained = history[0]
     else:
-        with services.pipeline() as pipeline:
-            explained = pipeline.judge(one, other)
-    items = services.live_items(standings)
-    if len(items) < len(standings):
+        with services.ingest() as ingest:
+            explained = ingest.judge(
+                *((history[0].seed, history[0].candidate) if history else (one, other))
+            )
+    items = services.live_items(states)
+    if len(items) < len(states):
         raise UnknownItemError("One of the items may no longer be shown.")
     return Case(
         decision=history[0] if history else explained,
         explained=explained,
         seed=items[explained.seed],
         candidate=items[explained.candidate],
-        standings=standings,
+        states=states,
         history=history,
         verdicts=verdicts,
+        verdict=verdict,
         restraint=restraint,
         corrected=corrected,
     )
+
+
+def reasons_for(session: Session, entries: Iterable[Entry]) -> dict[int, str]:
+    """A sentence for each entry's link, by its `seq`."""
+    decisions = session.decisions.served(entry.link.seq for entry in entries if entry.link)
+    return {seq: explanation.sentence(decision) for seq, decision in decisions.items()}
 
 
 def _says_why(decision: Decision) -> bool:

@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from verifier.console.filters import address
 from verifier.console.rendering import redirect, render
 from verifier.errors import VerifierError
-from verifier.pipeline.queries import UnknownItemError
+from verifier.serving.items import UnknownItemError
 from verifier.store import StoreUnavailableError
 
 _HEADINGS = {400: "That cannot be done", 404: "Not found", 422: "Something is missing or malformed"}

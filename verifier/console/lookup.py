@@ -4,25 +4,12 @@ import re
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from verifier.model.item import Kind
-from verifier.pipeline.queries import UnknownItemError
 from verifier.store import Session
 from verifier.store.browsing import Browsing
-from verifier.store.items import Standing
+from verifier.store.items import ItemState
 
 _ADDRESS = re.compile(r"https?://\S+|[\w-]+(?:\.[\w-]+)+/\S*", re.IGNORECASE)
 _TRACKING = re.compile(r"utm_\w+|at_\w+|fbclid|gclid|cmp", re.IGNORECASE)
-
-
-def not_shown(item_id: str) -> UnknownItemError:
-    """A hidden item answers exactly as one that never came: that it exists may be the secret."""
-    return UnknownItemError(f"No item that may be shown has the id {item_id!r}.")
-
-
-def shown(session: Session, item_id: str) -> Standing:
-    standing = session.items.get([item_id]).get(item_id)
-    if not (standing and standing.is_live):
-        raise not_shown(item_id)
-    return standing
 
 
 def kinds_under(tab: Kind | None) -> list[Kind]:
@@ -34,14 +21,14 @@ def is_address(text: str) -> bool:
     return bool(_ADDRESS.fullmatch(text))
 
 
-def pasted(session: Session, text: str) -> Standing | None:
-    standing = session.items.get([text]).get(text)
-    if standing and standing.is_live:
-        return standing
+def pasted(session: Session, text: str) -> ItemState | None:
+    state = session.items.get([text]).get(text)
+    if state and state.is_live:
+        return state
     return at_address(session, text) if is_address(text) else None
 
 
-def at_address(session: Session, url: str) -> Standing | None:
+def at_address(session: Session, url: str) -> ItemState | None:
     """Scheme, www, a last slash, a fragment and tracking parameters make no difference."""
     if not (wanted := _essence(url)):
         return None
@@ -49,9 +36,9 @@ def at_address(session: Session, url: str) -> Standing | None:
     # The stored address may escape its characters otherwise, so only a plain run is searched for.
     runs = re.findall(r"[a-zA-Z0-9./_-]+", " ".join([host + path, *(v for _, v in query)]))
     found = session.of(Browsing).with_url_containing(runs) if runs else []
-    matches = [standing for standing in found if _essence(standing.url or "") == wanted]
+    matches = [state for state in found if _essence(state.url or "") == wanted]
     # A photo often carries the address of the article that it came in.
-    return min(matches, key=lambda standing: not standing.kind.is_seed, default=None)
+    return min(matches, key=lambda state: not state.kind.is_seed, default=None)
 
 
 def _essence(url: str) -> tuple[str, str, list[tuple[str, str]]] | None:

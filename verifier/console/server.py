@@ -64,10 +64,10 @@ class Server(uvicorn.Server):
     def _catch_up(self) -> None:
         """So that no editor's click has to wait for all that the workers wrote meanwhile."""
         services = self._services
-        with services.pipeline() as pipeline:
-            for refusal in pipeline.release_due().refusals:
-                log.warning("%s: not released: %s", refusal.origin, refusal.cause)
+        with services.ingest() as ingest:
+            for refusal in ingest.tend().refusals:
+                log.warning("%s: not judged: %s", refusal.origin, refusal.cause)
             with services.store.reading() as session:
-                pipeline.bench(session)
+                ingest.pairing(session)
         with services.store.reading() as session:
             services.finder.catch_up(session)

@@ -1,21 +1,22 @@
-"""What handlers work with: the settings, the store, word search and one shared pipeline."""
+"""What handlers work with: the settings, the store, word search and one shared ingest."""
 
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Annotated
+from typing import Annotated, Concatenate, ParamSpec
 
 from fastapi import Depends, Request
 
-from verifier.console.lookup import not_shown
 from verifier.console.settings import ConsoleSettings
 from verifier.engine import Engine
-from verifier.errors import VerifierError
+from verifier.ingest import Ingest
+from verifier.model.events import Event
 from verifier.model.item import Item
-from verifier.pipeline import batch, queries
-from verifier.pipeline.pipeline import Pipeline
 from verifier.retrieval.search import Finder
-from verifier.store import Store
+from verifier.serving.items import live_items, not_shown
+from verifier.store import Session, Store
+
+Asked = ParamSpec("Asked")
 
 
 class Services:
@@ -26,27 +27,28 @@ class Services:
         self.store = store
         self.finder = Finder()
         self._engine = engine
-        self._pipeline: Pipeline | None = None
+        self._ingest: Ingest | None = None
         self._lock = threading.RLock()
 
     @contextmanager
-    def pipeline(self) -> Iterator[Pipeline]:
+    def ingest(self) -> Iterator[Ingest]:
         """One thread at a time. The first use loads the models and the index."""
         with self._lock:
-            if self._pipeline is None:
+            if self._ingest is None:
                 with self.store.reading() as session:
                     engine = self._engine or Engine.load(self.settings, session)
-                self._pipeline = Pipeline(self.store, engine, self.settings.index_size)
-            yield self._pipeline
+                self._ingest = Ingest(self.store, engine, self.settings.index_size)
+            yield self._ingest
 
-    def carry_out(self, requests: Sequence[batch.Request]) -> batch.Result:
-        """Commit an editor's requests, and raise the first refusal."""
-        with self.pipeline() as pipeline:
-            result = pipeline.process(requests)
-        if result.refusals:
-            cause = result.refusals[0].cause
-            raise VerifierError(f"{cause[0].upper()}{cause[1:]}.")
-        return result
+    def act(
+        self,
+        action: Callable[Concatenate[Session, Asked], list[Event]],
+        *arguments: Asked.args,
+        **keywords: Asked.kwargs,
+    ) -> list[Event]:
+        """Commit one of `verifier.editorial`'s actions."""
+        with self.store.writing() as session:
+            return action(session, *arguments, **keywords)
 
     def live_item(self, item_id: str) -> Item:
         if item := self.live_items([item_id]).get(item_id):
@@ -56,7 +58,7 @@ class Services:
     def live_items(self, ids: Iterable[str]) -> dict[str, Item]:
         """Those of the items that may be shown now."""
         with self.store.reading() as session:
-            return queries.live_items(session, ids)
+            return live_items(session, ids)
 
 
 async def _services(request: Request) -> Services:

@@ -1,6 +1,7 @@
 """What the verifier says about a pair."""
 
 import hashlib
+import math
 from enum import StrEnum
 from typing import Literal
 
@@ -10,12 +11,40 @@ from msgspec.structs import replace
 from verifier.model.item import Kind
 from verifier.model.profile import Gate
 
-_KEPT_APART = "kept_apart"
-
 
 class Outcome(StrEnum):
     PASSED = "PASSED"
     FAILED = "FAILED"
+
+
+class Override(StrEnum):
+    """What decides a pair in the chain's place, the strongest first."""
+
+    WITHDRAWN = "withdrawn"
+    EXCLUDED = "excluded"
+    OVERRULED = "overruled"
+    CONFIRMED = "confirmed"
+    PINNED = "pinned"
+    SPLIT = "split"
+    MERGED = "merged"
+
+    @property
+    def passes(self) -> bool:
+        return self in (Override.CONFIRMED, Override.PINNED, Override.MERGED)
+
+
+_EDITORS_WORD = {
+    Override.EXCLUDED: (
+        "kept_apart",
+        "An editor keeps one of them out of the other's story, or of everything",
+    ),
+    Override.OVERRULED: ("editor", "An editor decided that they do not belong together"),
+    Override.CONFIRMED: ("editor", "An editor decided that they belong together"),
+    Override.PINNED: ("editor", "An editor pinned one of them in the other's story"),
+    Override.SPLIT: ("kept_apart", "An editor split their stories apart"),
+    Override.MERGED: ("editor", "An editor merged their stories"),
+}
+_EDITORS_SIGNALS = {signal for signal, _ in _EDITORS_WORD.values()}
 
 
 class Evidence(Struct, frozen=True, gc=False):
@@ -60,6 +89,11 @@ class Decision(Struct, frozen=True, gc=False):
     def passed(self) -> bool:
         return self.decision is Outcome.PASSED
 
+    @property
+    def margin(self) -> float:
+        """By how much it passes. What a gate fails, no points could pass."""
+        return -math.inf if self.gate else self.score - self.threshold
+
     def other_than(self, item_id: str) -> str:
         return self.candidate if item_id == self.seed else self.seed
 
@@ -77,26 +111,30 @@ class Decision(Struct, frozen=True, gc=False):
         nothing = {"score": 0.0, "probability": 0.0, "breakdown": (row,)}
         return replace(self, decision=Outcome.FAILED, gate=Gate.WITHDRAWN, **nothing)
 
-    def under_verdict(self, verdict: Outcome | None) -> "Decision":
+    def overridden(self, override: Override | None) -> "Decision":
         """An editor's word decides; the score stays, to show what the chain thought."""
-        if verdict is None:
+        if override is None:
             return self
-        opinion = "belong together" if verdict is Outcome.PASSED else "do not belong together"
-        row = Row("gate", Gate.EDITOR, None, 0.0, f"An editor decided that they {opinion}")
-        return replace(self, decision=verdict, gate=Gate.EDITOR, breakdown=(*self.breakdown, row))
+        if override is Override.WITHDRAWN:
+            return self.withdrawn()
+        signal, reason = _EDITORS_WORD[override]
+        rows = (*self.breakdown, Row("gate", signal, None, 0.0, reason))
+        outcome = Outcome.PASSED if override.passes else Outcome.FAILED
+        return replace(self, decision=outcome, gate=Gate.EDITOR, breakdown=rows)
 
-    def kept_apart(self, reason: str) -> "Decision":
-        """Failed by an editor's ruling on a whole item or story."""
-        rows = [row for row in self.breakdown if (row.rule, row.signal) != ("gate", Gate.EDITOR)]
-        rows.append(Row("gate", _KEPT_APART, None, 0.0, reason))
-        return replace(self, decision=Outcome.FAILED, gate=Gate.EDITOR, breakdown=tuple(rows))
-
-    @property
-    def is_kept_apart(self) -> bool:
-        return self.gate is Gate.EDITOR and self.breakdown[-1].signal == _KEPT_APART
+    def as_measured(self) -> "Decision":
+        """The chain's own decision, whatever an editor said."""
+        if self.gate is not Gate.EDITOR:
+            return self
+        rows = [r for r in self.breakdown if r.rule != "gate" or r.signal not in _EDITORS_SIGNALS]
+        gate = next((Gate(row.signal) for row in rows if row.rule == "gate"), None)
+        outcome = Outcome.PASSED if self.score >= self.threshold and not gate else Outcome.FAILED
+        return replace(self, decision=outcome, gate=gate, breakdown=tuple(rows))
 
     def as_for_copy(self, judged: str, copy: str) -> "Decision":
         """With a copy in the place of the item that was judged, and none of that one's offsets."""
+        if judged == copy:
+            return self
         side = "seed" if judged == self.seed else "candidate"
         rows = tuple(
             replace(row, evidence=tuple(e for e in row.evidence if e.side != side))

@@ -24,15 +24,26 @@ class StoryMove(Struct, frozen=True, tag="move"):
 
 
 class StoryMerge(Struct, frozen=True, tag="merge"):
-    """All of `merged` is now part of `story`."""
+    """All of `merged` is now part of `story`, for good: its id is never used again."""
 
     seq: int
     story: str
     merged: str
 
 
+class CopyChange(Struct, frozen=True, tag="copy"):
+    """`item` is now a copy of `original` and shares its links or, with null, is no copy."""
+
+    seq: int
+    item: str
+    original: str | None
+
+
 class Verdict(Struct, frozen=True, tag="verdict"):
-    """An editor's word on a pair; a null `verdict` takes it back."""
+    """An editor's word on a pair; a null `verdict` takes it back.
+
+    One that `undoes` another restates the verdict that was in force before that one.
+    """
 
     seq: int
     seed: str
@@ -40,6 +51,7 @@ class Verdict(Struct, frozen=True, tag="verdict"):
     verdict: Outcome | None
     editor: str
     at: float
+    undoes: int | None = None
 
 
 class ReviewDue(Struct, frozen=True, tag="review"):
@@ -57,6 +69,8 @@ class Action(StrEnum):
     MERGE = "merge"
     SPLIT = "split"
     UNDO = "undo"
+    # What a verdict does to its two articles' stories. It is logged as that verdict.
+    MOVE = "move"
 
 
 class Ruling(Struct, frozen=True, tag="ruling"):
@@ -86,7 +100,15 @@ class Activation(Struct, frozen=True, tag="activation"):
     asset: str
     version: int | None
     author: str
+    is_rollback: bool | None = None
 
 
-Change = ItemChange | StoryMove | StoryMerge | Verdict | ReviewDue | Ruling | Activation
+Change = (
+    ItemChange | StoryMove | StoryMerge | CopyChange | Verdict | ReviewDue | Ruling | Activation
+)
 Event = Change | Decision
+
+
+def story_age(story: str) -> tuple[int, str]:
+    """Lower is older: a story is named after a place in the log, as in s12 or s12-2."""
+    return int(story[1:].partition("-")[0]), story

@@ -28,7 +28,13 @@ class Kind(StrEnum):
     @property
     def is_seed(self) -> bool:
         """Seeds form stories; the other kinds attach to seeds."""
-        return self in (Kind.ARTICLE, Kind.ABSTRACT, Kind.BLOG)
+        return self in SEEDS
+
+
+# Kinds that compete with each other for room in an index, and with no others.
+SEEDS = (Kind.ARTICLE, Kind.ABSTRACT, Kind.BLOG)
+PICTURES = (Kind.IMAGE, Kind.VIDEO)
+FAMILIES = (SEEDS, PICTURES, (Kind.COMMENT,))
 
 
 class Status(StrEnum):

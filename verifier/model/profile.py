@@ -20,7 +20,7 @@ from verifier.linguistics.generalization import Parse
 from verifier.linguistics.syntax import Phrase, Token
 from verifier.linguistics.word_sense import WordSense
 from verifier.linguistics.words import Span, term
-from verifier.model.item import Item
+from verifier.model.item import Item, Kind
 
 FIELD_SEPARATOR = "\n\n"
 TERM = np.dtype(
@@ -236,6 +236,25 @@ class Profile(Struct, frozen=True, dict=True, eq=False):
             return item
 
         return msgspec.msgpack.decode(packed, type=Profile, dec_hook=restore_item)
+
+
+class IndexEntry(Struct, frozen=True):
+    """The part of a profile that search needs. `recency` decides who leaves a full index."""
+
+    id: str
+    kind: Kind
+    text_key: str
+    published: float | None
+    recency: float
+    packed_terms: bytes
+    packed_embedding: bytes
+
+    @classmethod
+    def of(cls, profile: Profile, recency: float) -> "IndexEntry":
+        item = profile.item
+        published = item.published.timestamp() if item.published else None
+        packed = profile.packed_terms, profile.packed_embedding
+        return cls(item.id, item.kind, profile.text_key, published, recency, *packed)
 
 
 def _grouped(names: Iterable[Name], keys: Callable[[Name], Iterable[str]]) -> dict[str, list[Name]]:

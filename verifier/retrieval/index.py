@@ -1,17 +1,16 @@
 """The most recently published items, searchable in batches."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
-from msgspec import Struct
 from numpy.typing import NDArray
 
-from verifier.model.item import Kind
-from verifier.model.profile import TERM, Profile, unpack_embedding
+from verifier.model.item import FAMILIES, Kind
+from verifier.model.profile import TERM, IndexEntry, unpack_embedding
 from verifier.retrieval.corpus import Corpus
 from verifier.retrieval.rarity import Statistics
 from verifier.retrieval.vectors import Vectors
@@ -20,7 +19,7 @@ _SECONDS_A_DAY = 86_400
 _COPIES_OFFERED = 3
 _RIVALS_SAMPLED = 2500
 _SEARCHED_AT_ONCE = 256
-_MOST_HITS = 30
+_MOST_HITS = 2000
 _HOPELESS = 0.14
 # A caption may be about one paragraph, far from how its article opens.
 _HOPELESS_FOR_MEDIA = 0.05
@@ -29,25 +28,6 @@ _NEARNESS_SHARE = 0.08
 _KINDS = {kind: number for number, kind in enumerate(Kind)}
 _SEED_KINDS = [number for kind, number in _KINDS.items() if kind.is_seed]
 _EMPTY = -1
-
-
-class IndexEntry(Struct, frozen=True):
-    """The part of a profile that search needs. `recency` decides who leaves a full index."""
-
-    id: str
-    kind: Kind
-    text_key: str
-    published: float | None
-    recency: float
-    packed_terms: bytes
-    packed_embedding: bytes
-
-    @classmethod
-    def of(cls, profile: Profile, recency: float) -> "IndexEntry":
-        item = profile.item
-        published = item.published.timestamp() if item.published else None
-        packed = profile.packed_terms, profile.packed_embedding
-        return cls(item.id, item.kind, profile.text_key, published, recency, *packed)
 
 
 @dataclass(slots=True)
@@ -66,12 +46,12 @@ class _Text:
         )
 
 
-class Hit(NamedTuple):
-    """Hits of one `group` compete with each other: seeds, or one kind of media."""
+class Candidates(NamedTuple):
+    """Best first, and valid until the index changes. Each kind of media is a list of its own."""
 
-    promise: float
-    group: str
-    id: str
+    copies: list[str]
+    seeds: Iterator[str]
+    media: list[Iterator[str]]
 
 
 class Index:
@@ -135,11 +115,13 @@ class Index:
             self._free_rows.append(text.row)
 
     def trim(self) -> None:
-        if (excess := len(self) - self.capacity) > 0:
-            recency = np.where(self._facts["kind"] == _EMPTY, math.inf, self._facts["recency"])
-            for row in np.argpartition(recency, excess - 1)[:excess]:
-                for item_id in list(self._texts[self._keys[row]].copies):
-                    self.remove(item_id)
+        """Each family has the capacity to itself, so that comments cannot push articles out."""
+        for family in FAMILIES:
+            rows = np.flatnonzero(np.isin(self._facts["kind"], [_KINDS[kind] for kind in family]))
+            if (excess := len(rows) - self.capacity) > 0:
+                for row in rows[np.argpartition(self._facts["recency"][rows], excess - 1)[:excess]]:
+                    for item_id in list(self._texts[self._keys[row]].copies):
+                        self.remove(item_id)
 
     def _take_row(self, key: str) -> int:
         if self._free_rows:
@@ -154,49 +136,35 @@ class Index:
         self._keys.append(key)
         return len(self._keys) - 1
 
-    def search(self, ids: Sequence[str], among: Iterable[str] | None = None) -> list[list[Hit]]:
-        """For each indexed item: its copies, and its likeliest partners by kind, best first."""
-        rows = np.arange(len(self._keys)) if among is None else self._rows_of(among)
-        vectors = self._vectors[slice(len(rows)) if among is None else rows]
-        parts = (
-            ids[start : start + _SEARCHED_AT_ONCE]
-            for start in range(0, len(ids), _SEARCHED_AT_ONCE)
-        )
-        return [hits for part in parts for hits in self._search(part, rows, vectors)]
-
-    def _search(
-        self, ids: Sequence[str], rows: NDArray[np.intp], everything: Vectors
-    ) -> list[list[Hit]]:
-        texts = [self._texts[self._key_of[item_id]] for item_id in ids]
-        wording, meaning = self._vectors[[text.row for text in texts]].compare(everything)
-        promise = np.ascontiguousarray((wording + _MEANING_SHARE * meaning).T)
-        kinds, days = self._facts["kind"][rows], self._facts["day"][rows]
+    def search(self, ids: Sequence[str]) -> Iterator[Candidates]:
+        """For each indexed item, its copies and its likeliest partners."""
+        everything = self._vectors[: len(self._keys)]
+        kinds, days = (self._facts[name][: len(self._keys)] for name in ("kind", "day"))
         seeds = np.flatnonzero(np.isin(kinds, _SEED_KINDS))
-        media: dict[str, NDArray[np.intp]] = {
-            k: np.flatnonzero(kinds == number) for k, number in _KINDS.items() if not k.is_seed
-        }
+        media = [np.flatnonzero(kinds == number) for k, number in _KINDS.items() if not k.is_seed]
 
-        results = []
-        for item_id, text, scores in zip(ids, texts, promise, strict=True):
-            kind, day, *_ = self._facts.item(text.row)
-            hits = [Hit(math.inf, "copy", copy) for copy in text.offered() if copy != item_id]
-            for group, members in {"seed": seeds, **(media if kind in _SEED_KINDS else {})}.items():
-                is_between_seeds = group == "seed" and kind in _SEED_KINDS
-                floor = _HOPELESS if is_between_seeds else _HOPELESS_FOR_MEDIA
-                members = members[scores[members] > floor]
-                # Time is evidence: of two look-alikes, the nearer in time is tried first.
-                nearness = np.nan_to_num(1 / (1 + np.abs(days[members] - day) / 2))
-                ranked = scores[members] + _NEARNESS_SHARE * nearness
-                for place in _best(ranked, _MOST_HITS):
-                    other = self._texts[self._keys[rows[members[place]]]]
-                    if other is not text:
-                        hits += [Hit(float(ranked[place]), group, copy) for copy in other.offered()]
-            results.append(hits)
-        return results
+        def ranked(
+            text: _Text, scores: NDArray[np.float32], rows: NDArray[np.intp], floor: float
+        ) -> Iterator[str]:
+            rows = rows[scores[rows] > floor]
+            # Time is evidence: of two look-alikes, the nearer in time is tried first.
+            nearness = np.nan_to_num(1 / (1 + np.abs(days[rows] - days[text.row]) / 2))
+            best = rows[_best(scores[rows] + _NEARNESS_SHARE * nearness, _MOST_HITS)]
+            others = (self._texts[self._keys[row]] for row in best if row != text.row)
+            return (copy for other in others for copy in other.offered())
 
-    def _rows_of(self, ids: Iterable[str]) -> NDArray[np.intp]:
-        rows = {self._texts[self._key_of[item_id]].row for item_id in ids if item_id in self}
-        return np.array(sorted(rows), np.intp)
+        for start in range(0, len(ids), _SEARCHED_AT_ONCE):
+            part = ids[start : start + _SEARCHED_AT_ONCE]
+            texts = [self._texts[self._key_of[item_id]] for item_id in part]
+            wording, meaning = self._vectors[[text.row for text in texts]].compare(everything)
+            promise = np.ascontiguousarray((wording + _MEANING_SHARE * meaning).T)
+            for item_id, text, scores in zip(part, texts, promise, strict=True):
+                is_seed = kinds[text.row] in _SEED_KINDS
+                yield Candidates(
+                    [copy for copy in text.offered() if copy != item_id],
+                    ranked(text, scores, seeds, _HOPELESS if is_seed else _HOPELESS_FOR_MEDIA),
+                    [ranked(text, scores, rows, _HOPELESS_FOR_MEDIA) for rows in media if is_seed],
+                )
 
     def corpus(self) -> Corpus:
         """The statistics as they stand, with the most recent seeds for rivals."""
@@ -209,6 +177,8 @@ class Index:
         return Corpus(self._statistics, self._vectors[seeds], keys, self._facts["day"][seeds])
 
 
-def _best(scores: NDArray[np.float64], count: int) -> list[int]:
-    places = np.argpartition(-scores, count)[:count] if len(scores) > count else range(len(scores))
-    return sorted(places, key=lambda place: -scores[place])
+def _best(scores: NDArray[np.float64], count: int) -> NDArray[np.intp]:
+    places = (
+        np.arange(len(scores)) if len(scores) <= count else np.argpartition(-scores, count)[:count]
+    )
+    return places[np.argsort(-scores[places], kind="stable")]

@@ -6,6 +6,8 @@ import math
 import time
 from collections import defaultdict
 
+from msgspec.structs import replace
+
 from verifier.errors import VerifierError
 from verifier.model.decision import Decision, Evidence, Outcome, Row, pair_id
 from verifier.model.item import Kind
@@ -47,45 +49,67 @@ class Chain:
         self.weights = weights
         self.seconds_by_rule: dict[str, float] = defaultdict(float)
         signals = signals_of(rules)
-        recipe = repr((weights.as_toml(), sorted(signals.items()), analysis_version))
-        self.version = f"{label}-{hashlib.sha256(recipe.encode()).hexdigest()[:10]}"
+        self.label = label
+        self._measuring = _digest(repr((sorted(signals.items()), analysis_version)))
+        self.version = f"{label}-{_digest(weights.as_toml())}{self._measuring}"
         if unweighed := sorted(signals.keys() - weights.kinds[Kind.ARTICLE].curves.keys()):
             log.warning("No weights for %s: they earn 0 until you run `verifier fit`", unweighed)
 
     def judge(self, pair: Pair) -> Decision:
+        return weigh(self.measure(pair), self.weights, self.version)
+
+    def measure(self, pair: Pair) -> Decision:
+        """The findings, as a decision whose rows have no points yet."""
         seed, candidate = pair.seed.profile, pair.candidate.profile
         kind = candidate.item.kind
-        weights = self.weights.kinds[kind]
-        rows = [Row("prior", kind.value, None, weights.prior, f"Where every {kind} starts")]
+        rows = [Row("prior", kind.value, None, 0.0, f"Where every {kind} starts")]
         for rule in self.rules:
             started = time.perf_counter()
             for finding in measure(rule, pair):
                 value = None if finding.value is None else round(float(finding.value), 4)
-                curve = weights.curves.get(f"{rule.name}.{finding.signal}")
-                points = round(curve.at(value), 3) + 0.0 if curve and value is not None else 0.0
                 reason, evidence = finding.reason[:_LONGEST_REASON], _evidence(pair, finding)
-                rows.append(Row(rule.name, finding.signal, value, points, reason, evidence))
+                rows.append(Row(rule.name, finding.signal, value, 0.0, reason, evidence))
             self.seconds_by_rule[rule.name] += time.perf_counter() - started
         if gate := seed.gate or candidate.gate:
             rows.append(Row("gate", gate.value, None, 0.0, _GATE_REASONS[gate]))
-        score = round(math.fsum(row.score for row in rows), 3)
-        return Decision(
-            id=pair_id(seed.item.id, candidate.item.id),
-            seed=seed.item.id,
-            candidate=candidate.item.id,
-            kind=kind,
-            decision=Outcome.PASSED if score >= weights.threshold and not gate else Outcome.FAILED,
-            score=score,
-            threshold=weights.threshold,
-            probability=probability(score),
-            gate=gate,
-            chain=self.version,
-            breakdown=tuple(rows),
-        )
+        ids = seed.item.id, candidate.item.id
+        return Decision(pair_id(*ids), *ids, kind, Outcome.FAILED, 0, 0, 0, gate, "", tuple(rows))
+
+    def measures_like(self, decision: Decision) -> bool:
+        """Whether these rules and this analysis made its findings, under whatever weights."""
+        return decision.chain.endswith(self._measuring)
+
+
+def weigh(findings: Decision, weights: Weights, chain: str) -> Decision:
+    """What the weights make of a decision's findings, be they new or stored."""
+    ours = weights.kinds[findings.kind]
+
+    def points(row: Row) -> float:
+        if row.rule == "prior":
+            return ours.prior
+        curve = ours.curves.get(f"{row.rule}.{row.signal}")
+        return round(curve.at(row.value), 3) + 0.0 if curve and row.value is not None else 0.0
+
+    rows = tuple(replace(row, score=points(row)) for row in findings.breakdown)
+    score = round(math.fsum(row.score for row in rows), 3)
+    passes = score >= ours.threshold and not findings.gate
+    return replace(
+        findings,
+        decision=Outcome.PASSED if passes else Outcome.FAILED,
+        score=score,
+        threshold=ours.threshold,
+        probability=probability(score),
+        chain=chain,
+        breakdown=rows,
+    )
 
 
 def probability(score: float) -> float:
     return round((1 + math.tanh(score / 2)) / 2, 4)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:6]
 
 
 def _evidence(pair: Pair, finding: Finding) -> tuple[Evidence, ...]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import BigInteger, Column, Double, Select, Table, Text, exists, func, or_, select
 
 from verifier.store.frame import Stratum, Unit, frame, unit
-from verifier.store.items import State
+from verifier.store.items import Visibility
 from verifier.store.schema import Seq, items, metadata, pairs
 from verifier.store.table import Gateway
 
@@ -120,7 +120,7 @@ def _questions() -> Select[Any, Any, Any]:
     for end in (pairs.c.seed, pairs.c.candidate):
         item = items.alias()
         query = query.join(item, item.c.id == end).where(
-            item.c.state == State.LIVE, item.c.revised < frame.c.seq
+            item.c.visibility == Visibility.LIVE, item.c.revised < frame.c.seq
         )
     return query
 

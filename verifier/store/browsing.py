@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import exists, func, or_, select, tuple_
+from sqlalchemy import exists, func, select, tuple_
 
-from verifier.store.items import Standing, State, standings
+from verifier.store.items import ItemState, Visibility, item_states
 from verifier.store.schema import items
 from verifier.store.table import Gateway
 
@@ -49,18 +49,15 @@ class Browsing(Gateway):
         return {story: Bookmark(*rest) for story, *rest in self._connection.execute(newest_first)}
 
     def arrivals(self, after: int) -> int:
-        query = select(func.count()).where(items.c.arrival > after, items.c.state == State.LIVE)
+        query = select(func.count()).where(
+            items.c.arrival > after, items.c.visibility == Visibility.LIVE
+        )
         return self._connection.scalar(query) or 0
 
-    def with_url_containing(self, parts: Sequence[str]) -> list[Standing]:
+    def with_url_containing(self, parts: Sequence[str]) -> list[ItemState]:
         """Live items, shortest address first."""
         longest = sorted(parts, key=len, reverse=True)[:_MOST_URL_PARTS]
         contains = (items.c.url.icontains(part, autoescape=True) for part in longest)
-        query = select(items).where(*contains, items.c.state == State.LIVE)
+        query = select(items).where(*contains, items.c.visibility == Visibility.LIVE)
         query = query.order_by(func.length(items.c.url), items.c.arrival).limit(_MOST_URL_MATCHES)
-        return standings(self._connection.execute(query).all())
-
-    def first_copies(self, original: str, limit: int) -> list[str]:
-        is_copy = or_(items.c.id == original, items.c.copy_of == original)
-        query = select(items.c.id).where(is_copy, items.c.state == State.LIVE)
-        return list(self._connection.scalars(query.order_by(items.c.arrival).limit(limit)))
+        return item_states(self._connection.execute(query).all())

@@ -6,7 +6,18 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, inspect, make_url, text
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    UpdateBase,
+    create_engine,
+    event,
+    exc,
+    inspect,
+    make_url,
+    text,
+)
 
 from verifier.errors import VerifierError
 from verifier.store.cursors import Cursors
@@ -14,6 +25,7 @@ from verifier.store.decisions import Decisions
 from verifier.store.documents import Documents
 from verifier.store.items import Items
 from verifier.store.log import Log
+from verifier.store.rulings import Rulings
 from verifier.store.stories import Stories
 from verifier.store.table import Gateway
 from verifier.store.versions import Versions
@@ -26,12 +38,13 @@ _LOCK_WAIT_SECONDS = 60
 _IDLE_WITH_LOCK_SECONDS = 30
 _MIGRATION_LOCK = 0x76657269
 _READ_ONLY_OR_DENIED = ("25006", "42501")
+_ONLY_READS = "verifier_only_reads"
 
 AnyGateway = TypeVar("AnyGateway", bound=Gateway)
 
 
 class StoreUnavailableError(VerifierError):
-    """The database is down, locked or full. The same work may succeed later."""
+    """The database is down, locked, full or of another release. The same work may succeed later."""
 
 
 class Session:
@@ -43,12 +56,13 @@ class Session:
         self.documents = Documents(connection)
         self.decisions = Decisions(connection)
         self.stories = Stories(connection)
+        self.rulings = Rulings(connection)
         self.cursors = Cursors(connection)
         self.versions = Versions(connection)
         self._connection = connection
 
     def of(self, gateway: type[AnyGateway]) -> AnyGateway:
-        """The tables of a feature that the pipeline does not need."""
+        """The tables of a feature that ingest does not need."""
         return gateway(self._connection)
 
 
@@ -61,10 +75,14 @@ class Store:
         if self._is_sqlite and not create and not Path(self.name).exists():
             raise VerifierError(f"There is no store at {self.name}. `verifier run` makes one.")
         self._engine = _sqlite_engine(url) if self._is_sqlite else _postgresql_engine(url)
+        event.listen(self._engine, "before_execute", _refuse_writes_in_reading)
         try:
             self._migrate()
-        except exc.DatabaseError as error:
-            raise VerifierError(f"Cannot open the store {self.name}: {error.orig}") from error
+        except StoreUnavailableError as error:
+            # A file that is no database will not become one by waiting.
+            if type(cause := error.__cause__) is exc.DatabaseError:
+                raise VerifierError(f"Cannot open the store {self.name}: {cause.orig}") from cause
+            raise
 
     def __enter__(self) -> Self:
         return self
@@ -79,6 +97,13 @@ class Store:
     def reading(self) -> Iterator[Session]:
         """Holds no transaction open; each query sees what has been committed."""
         with self._connect() as connection:
+            options = {"isolation_level": "AUTOCOMMIT", _ONLY_READS: True}
+            yield Session(connection.execution_options(**options))
+
+    @contextmanager
+    def bookkeeping(self) -> Iterator[Session]:
+        """For leases and offsets, which are outside the log: each statement commits by itself."""
+        with self._connect() as connection:
             yield Session(connection.execution_options(isolation_level="AUTOCOMMIT"))
 
     @contextmanager
@@ -89,27 +114,27 @@ class Store:
             session.log.lock()
             yield session
 
-    def erase_remnants(self) -> None:
-        """Old pages linger in SQLite's write-ahead log; PostgreSQL leaves them to its vacuum."""
-        if self._is_sqlite:
-            with self._connect() as connection:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    def erase_remnants(self) -> bool:
+        """Old pages linger in SQLite's write-ahead log; PostgreSQL leaves them to its vacuum.
+
+        False if another process is still reading them.
+        """
+        with self._connect() as connection:
+            checkpoint = text("PRAGMA wal_checkpoint(TRUNCATE)")
+            return not (self._is_sqlite and connection.scalar(checkpoint))
 
     @contextmanager
     def _connect(self) -> Iterator[Connection]:
         try:
             with self._engine.connect() as connection:
                 yield connection
+        except exc.DataError:
+            raise  # The only kind that a message can be to blame for.
         except exc.DBAPIError as error:
-            is_barred = getattr(error.orig, "sqlstate", None) in _READ_ONLY_OR_DENIED
-            if is_barred:
+            if getattr(error.orig, "sqlstate", None) in _READ_ONLY_OR_DENIED:
                 # After a failover, only a new connection reaches the new primary.
                 self._engine.dispose()
-            if is_barred or isinstance(error, exc.OperationalError) or error.connection_invalidated:
-                raise StoreUnavailableError(
-                    f"The store {self.name} failed: {error.orig}"
-                ) from error
-            raise
+            raise StoreUnavailableError(f"The store {self.name} failed: {error.orig}") from error
 
     def _migrate(self) -> None:
         revisions = sorted(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
@@ -131,7 +156,16 @@ class Store:
             config = Config(attributes={"connection": connection})
             config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
             command.upgrade(config, "head")
+            # What is served follows from the rest, so no migration works it out by itself.
+            from verifier.serving.publishing import publish_all_rulings
+
+            publish_all_rulings(Session(connection))
             connection.commit()
+
+
+def _refuse_writes_in_reading(connection: Connection, statement: object, *_: object) -> None:
+    if isinstance(statement, UpdateBase) and connection.get_execution_options().get(_ONLY_READS):
+        raise RuntimeError("Store.reading() is for reading; use Store.writing().")
 
 
 def _url(location: str) -> URL:

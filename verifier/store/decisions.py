@@ -1,95 +1,118 @@
 """Every decision ever made, and for each pair the one in force."""
 
 import zlib
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
 
 import msgspec
-from msgspec.structs import replace
-from sqlalchemy import ColumnElement, or_, select
+from msgspec.structs import asdict, replace
+from sqlalchemy import ColumnElement, func, select
 
-from verifier.model.decision import Decision, Outcome
-from verifier.store.items import Items
+from verifier.model.decision import Decision, Outcome, Override, pair_id
+from verifier.store.items import Items, ItemState
 from verifier.store.review import ReviewQueue
-from verifier.store.schema import decisions, pairs
+from verifier.store.schema import decisions, items, pairs
 from verifier.store.table import Gateway, chunked
 
 _COMPRESSION = 3
 _decode = msgspec.json.Decoder(Decision).decode
 
 
-class Link(NamedTuple):
-    """A pair as it stands, without its breakdown."""
+class Link(msgspec.Struct, frozen=True, gc=False):
+    """A pair as it stands, without its breakdown.
+
+    Served: `seq` is the decision in force, or 0, and `override` what decided in the chain's place.
+    Measured: `measured` is the decision that has the chain's findings, and `margin` its opinion.
+    Ruled: `verdict` was given at `verdict_seq` in the log.
+    """
 
     id: str
     seed: str
     candidate: str
-    seq: int
-    passed: bool
-    score: float
-    verdict_at: float | None
-    verdict: Outcome | None
+    seq: int = 0
+    passed: bool = False
+    score: float = 0.0
+    override: Override | None = None
+    measured: int | None = None
+    margin: float | None = None
+    verdict: Outcome | None = None
+    verdict_seq: int | None = None
+    verdict_at: float | None = None
+
+    @classmethod
+    def between(cls, one: ItemState, other: ItemState) -> "Link":
+        """A seed kind goes before media; between two seeds, the later arrival is the seed."""
+        candidate, seed = sorted((one, other), key=lambda s: (s.kind.is_seed, s.arrival or 0))
+        return cls(pair_id(seed.id, candidate.id), seed.id, candidate.id)
 
     def other_than(self, item_id: str) -> str:
         return self.candidate if item_id == self.seed else self.seed
+
+    def is_current(self, states: Mapping[str, ItemState]) -> bool:
+        """Whether it was measured on both items as they now read."""
+        return (self.measured or 0) > max(states[self.seed].revised, states[self.candidate].revised)
 
 
 class Decisions(Gateway):
     def save(self, made: Sequence[Decision]) -> None:
         self._insert(decisions, [_row(decision) for decision in made])
-        latest = {
-            d.id: {
-                "id": d.id,
-                "seed": d.seed,
-                "candidate": d.candidate,
-                "seq": d.seq,
-                "passed": d.passed,
-                "score": d.score,
-            }
-            for d in made
-        }
-        self._upsert(pairs, list(latest.values()))
         ReviewQueue(self._connection).note(made)
 
-    def set_verdict(self, pair: str, verdict: Outcome | None, at: float) -> None:
-        self._connection.execute(
-            pairs.update().where(pairs.c.id == pair).values(verdict=verdict, verdict_at=at)
-        )
+    def save_links(self, links: Iterable[Link]) -> None:
+        self._upsert(pairs, [asdict(link) for link in links])
+
+    def link(self, one: str, other: str) -> Link | None:
+        return self.links([key := pair_id(one, other)]).get(key)
 
     def links(self, pair_ids: Iterable[str]) -> dict[str, Link]:
-        return {
-            link.id: link
-            for part in chunked(pair_ids)
-            for link in self._links(pairs.c.id.in_(part))
-        }
+        return {link.id: link for link in _links(self._rows(select(pairs), pairs.c.id, pair_ids))}
 
     def links_of(self, item_ids: Iterable[str], *, only_passed: bool = False) -> list[Link]:
-        conditions = [pairs.c.passed] if only_passed else []
-        found = {
-            link
-            for part in chunked(item_ids)
-            for link in self._links(
-                or_(pairs.c.seed.in_(part), pairs.c.candidate.in_(part)), *conditions
-            )
-        }
-        return sorted(found, key=lambda link: link.seq)
+        ids, query = list(item_ids), select(pairs).where(*[pairs.c.passed] * only_passed)
+        rows = self._rows(query, pairs.c.seed, ids) + self._rows(query, pairs.c.candidate, ids)
+        return sorted(set(_links(rows)), key=lambda link: (link.seq, link.id))
+
+    def links_with_verdicts(self, seq: int | None = None) -> list[Link]:
+        """All, or those under one verdict: its own pair, and any copy's that inherited it."""
+        query = select(pairs).where(pairs.c.verdict_seq.is_not(None))
+        return _links(
+            self._connection.execute(query.filter_by(verdict_seq=seq) if seq else query).all()
+        )
+
+    def verdicts_on_texts(self, originals: Iterable[str]) -> dict[frozenset[str], Link]:
+        """For two texts, by their originals, the link with the latest verdict on any copies."""
+        seed, candidate, ids = items.alias(), items.alias(), list(originals)
+        texts = (func.coalesce(end.c.copy_of, end.c.id) for end in (seed, candidate))
+        query = (
+            select(pairs, *texts)
+            .join(seed, seed.c.id == pairs.c.seed)
+            .join(candidate, candidate.c.id == pairs.c.candidate)
+            .where(pairs.c.verdict.is_not(None))
+        )
+        rows = self._rows(query, seed.c.id, ids) + self._rows(query, seed.c.copy_of, ids)
+        rows.sort(key=lambda row: row.verdict_seq)
+        return {frozenset(row[-2:]): link for row, link in zip(rows, _links(rows), strict=True)}
+
+    def findings(self, links: Iterable[Link]) -> dict[str, Decision]:
+        """The chain's own latest decisions on these pairs, by pair."""
+        stored = self.stored(link.measured for link in links if link.measured)
+        return {decision.id: decision.as_measured() for decision in stored.values()}
 
     def history(self, pair: str) -> list[Decision]:
-        """Oldest first; the last is in force."""
-        made = self.served(
-            self._connection.scalars(select(decisions.c.seq).where(decisions.c.pair == pair))
-        )
+        """Oldest first; the last is in force. Nothing, if neither chain nor editor has a say."""
+        has_a_say = pairs.c.measured.is_not(None) | pairs.c.override.is_not(None)
+        query = select(decisions.c.seq).where(decisions.c.pair == pairs.c.id, has_a_say)
+        made = self.served(row.seq for row in self._rows(query, pairs.c.id, [pair]))
         return [made[seq] for seq in sorted(made)]
 
     def served(self, seqs: Iterable[int]) -> dict[int, Decision]:
         """Decisions as they may be shown now: none quotes a hidden item or corrected text."""
         stored = self.stored(seqs)
-        standing = Items(self._connection).get(
+        state = Items(self._connection).get(
             i for d in stored.values() for i in (d.seed, d.candidate)
         )
         shown = {}
         for seq, decision in stored.items():
-            seed, candidate = standing[decision.seed], standing[decision.candidate]
+            seed, candidate = state[decision.seed], state[decision.candidate]
             if not (seed.is_live and candidate.is_live):
                 decision = decision.withdrawn()
             elif seq < max(seed.revised, candidate.revised):
@@ -115,9 +138,9 @@ class Decisions(Gateway):
         blobs = self._connection.scalars(select(decisions.c.decision).where(condition))
         return [_decode(zlib.decompress(blob)) for blob in blobs]
 
-    def _links(self, *conditions: ColumnElement[bool]) -> list[Link]:
-        rows = self._connection.execute(select(pairs).where(*conditions))
-        return [Link(*row)._replace(verdict=row.verdict and Outcome(row.verdict)) for row in rows]
+
+def _links(rows: Sequence[object]) -> list[Link]:
+    return msgspec.convert(rows, list[Link], from_attributes=True)
 
 
 def _row(decision: Decision) -> dict[str, object]:

@@ -1,4 +1,4 @@
-"""Items' texts and profiles. Callers check an item's standing before they show any of it."""
+"""Items' texts and profiles. Callers check an item's state before they show any of it."""
 
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,9 +7,8 @@ import msgspec
 from sqlalchemy import select
 
 from verifier.model.item import Item
-from verifier.model.profile import Profile
-from verifier.retrieval.index import IndexEntry
-from verifier.store.items import Standing
+from verifier.model.profile import IndexEntry, Profile
+from verifier.store.items import ItemState
 from verifier.store.schema import documents
 from verifier.store.table import Gateway, chunked
 
@@ -45,9 +44,9 @@ class Documents(Gateway):
                 )
         return found
 
-    def entries(self, standings: Sequence[Standing]) -> Iterator[IndexEntry]:
+    def entries(self, states: Sequence[ItemState]) -> Iterator[IndexEntry]:
         decode = msgspec.msgpack.Decoder(_Searchable).decode
-        by_id = {standing.id: standing for standing in standings}
+        by_id = {state.id: state for state in states}
         query = select(documents.c.id, documents.c.profile).where(documents.c.profile.is_not(None))
         for part in chunked(by_id):
             rows = self._connection.execute(query.where(documents.c.id.in_(part)))

@@ -3,7 +3,7 @@
 from sqlalchemy import Column, Table, Text, func, select
 
 from verifier.errors import VerifierError
-from verifier.store.items import State
+from verifier.store.items import Visibility
 from verifier.store.schema import items, metadata
 from verifier.store.table import Gateway
 
@@ -18,7 +18,7 @@ saved_groups = Table(
 )
 
 _live = saved_groups.join(
-    items, (items.c.id == saved_groups.c.item) & (items.c.state == State.LIVE)
+    items, (items.c.id == saved_groups.c.item) & (items.c.visibility == Visibility.LIVE)
 )
 
 

@@ -1,26 +1,28 @@
-"""Where each item stands: its revision, whether it may be shown, and its story."""
+"""Each item's state: what its source last said, whether it may be shown, and its story."""
 
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import Any
 
 import msgspec
-from sqlalchemy import ColumnElement, case, func, or_, select
+from sqlalchemy import func, select
 
-from verifier.model.item import Kind
-from verifier.store.schema import items, seen
+from verifier.model.item import FAMILIES, Kind, Status
+from verifier.store.schema import holders, items, seen
 from verifier.store.table import Gateway, chunked
 
 
-class State(StrEnum):
-    """Only live items are paired, served or quoted."""
+class Visibility(StrEnum):
+    """From the most hidden. Only live items are paired, served or quoted."""
 
-    LIVE = "live"
-    EMBARGOED = "embargoed"
     WITHDRAWN = "withdrawn"
+    WAITING = "waiting"  # for the item that it came in
+    EMBARGOED = "embargoed"
+    LIVE = "live"
 
 
-class Shelf(StrEnum):
+class Route(StrEnum):
     """How an item came: as news, in a backfill, or only to be judged against given candidates."""
 
     NEWS = "news"
@@ -28,23 +30,20 @@ class Shelf(StrEnum):
     UNLISTED = "unlisted"
 
 
-class Standing(msgspec.Struct, frozen=True, kw_only=True):
-    """`state` and `due` follow from the item's own status and embargo, and from its parent's.
-
-    `arrival` and `revised` are places in the log: where the item first went live, and where its
-    content last changed. An empty `digest` means that the store has no text for it.
-    """
-
+class ItemState(msgspec.Struct, frozen=True, kw_only=True):
     id: str
+
+    # Said. An empty `digest` means that the store has no text; `parent` is where the text came in.
     kind: Kind = Kind.ARTICLE
     source: str | None = None
     url: str | None = None
-    shelf: Shelf = Shelf.NEWS
-    state: State = State.WITHDRAWN
-    due: float | None = None
-    is_withdrawn: bool = False
+    route: Route = Route.NEWS
+    status: Status = Status.USABLE
+    withdrawn_at: float | None = None  # if the takedown itself gave no time of day
     embargoed_until: float | None = None
+    expires: float | None = None
     parent: str | None = None
+    came_alone: bool = False
     version: str | None = None
     updated: float | None = None
     digest: str = ""
@@ -52,69 +51,112 @@ class Standing(msgspec.Struct, frozen=True, kw_only=True):
     published: float | None = None
     received: float = 0.0
     recency: float = 0.0
+    visibility: Visibility = Visibility.WITHDRAWN
+    due: float | None = None  # when an embargo or an expiry will change that
+
+    # Places in the log: where it first went live, last got new words, and began to await judging.
     arrival: int | None = None
     revised: int = 0
-    withdrawal_origin: str | None = None
+    unjudged: int | None = None
+
+    # Measured: the text that it repeats, and the story that the chain formed under some weights.
     copy_of: str | None = None
+    formed: str | None = None
+    formed_by: str | None = None
+
+    # Served.
     story: str | None = None
 
     @property
     def is_live(self) -> bool:
-        return self.state is State.LIVE
+        has_expired = self.expires is not None and self.expires <= time.time()
+        return self.visibility is Visibility.LIVE and not has_expired
 
     @property
     def is_searchable(self) -> bool:
-        return self.is_live and self.shelf is not Shelf.UNLISTED
+        return self.is_live and self.route is not Route.UNLISTED
 
     @property
     def original(self) -> str:
-        """The same for all copies of one text."""
+        """The same for all copies of one text. Only live items are copies, or have any."""
         return self.copy_of or self.id
 
 
 class Items(Gateway):
-    def get(self, ids: Iterable[str]) -> dict[str, Standing]:
-        return {
-            found.id: found for part in chunked(ids) for found in self._where(items.c.id.in_(part))
-        }
+    def get(self, ids: Iterable[str]) -> dict[str, ItemState]:
+        return {s.id: s for s in item_states(self._rows(select(items), items.c.id, ids))}
 
-    def children(self, ids: Iterable[str]) -> list[Standing]:
-        return [found for part in chunked(ids) for found in self._where(items.c.parent.in_(part))]
+    def save(self, states: Iterable[ItemState]) -> None:
+        self._upsert(items, [msgspec.structs.asdict(state) for state in states])
 
-    def copies(self, original: str) -> list[str]:
-        is_copy = or_(items.c.id == original, items.c.copy_of == original)
-        query = select(items.c.id).where(is_copy, items.c.state == State.LIVE)
-        return list(self._connection.scalars(query.order_by(items.c.arrival)))
+    def copies(self, *originals: str) -> list[str]:
+        """The originals themselves, then their copies in order of arrival."""
+        query = select(items.c.id).order_by(items.c.arrival)
+        return [*originals, *(row.id for row in self._rows(query, items.c.copy_of, originals))]
 
-    def hand_copies_over(self, original: str, heir: str) -> None:
-        """The original now says something else, and one of its copies takes its place."""
-        copy_of = case((items.c.id == heir, None), else_=heir)
-        self._connection.execute(
-            items.update().where(items.c.copy_of == original).values(copy_of=copy_of)
-        )
+    def having_copies(self, ids: Iterable[str]) -> set[str]:
+        query = select(items.c.copy_of).distinct()
+        return {row.copy_of for row in self._rows(query, items.c.copy_of, ids)}
 
-    def with_descendants(self, ids: Iterable[str]) -> dict[str, Standing]:
-        """The items, and everything that came inside them."""
-        parents = list(ids)
-        found = self.get(parents)
-        while children := {c.id: c for c in self.children(parents) if c.id not in found}:
-            found |= children
-            parents = list(children)
+    def mark_copies(self, originals: Mapping[str, str | None]) -> None:
+        self._set(items.c.copy_of, originals)
+
+    def holders(self, ids: Iterable[str]) -> set[tuple[str, str]]:
+        """Each of these items with each item that holds it."""
+        return set(map(tuple, self._rows(select(holders), holders.c.item, ids)))
+
+    def with_contents(self, ids: Iterable[str]) -> set[str]:
+        """These ids, and those of everything that they hold, however deep."""
+        found = newest = set(ids)
+        while (
+            newest := {r.item for r in self._rows(select(holders), holders.c.holder, newest)}
+            - found
+        ):
+            found = found | newest
         return found
 
-    def due(self, now: float, limit: int) -> list[str]:
-        query = select(items.c.id).where(items.c.due <= now).order_by(items.c.due, items.c.received)
-        return list(self._connection.scalars(query.limit(limit)))
+    def change_holders(self, old: set[tuple[str, str]], new: set[tuple[str, str]]) -> None:
+        for item, holder in old - new:
+            self._connection.execute(holders.delete().filter_by(item=item, holder=holder))
+        self._insert(holders, [{"item": item, "holder": holder} for item, holder in new - old])
 
-    def most_recent(self, limit: int, shelves: Sequence[Shelf]) -> list[Standing]:
-        """The live items of the most recent texts, in order of arrival."""
-        is_wanted = items.c.state == State.LIVE, items.c.shelf.in_(shelves)
-        originals = select(items.c.recency).where(*is_wanted, items.c.copy_of.is_(None))
-        oldest = self._connection.scalar(
-            originals.order_by(items.c.recency.desc()).offset(limit - 1).limit(1)
-        )
-        found = self._where(*is_wanted, *([] if oldest is None else [items.c.recency >= oldest]))
-        return sorted(found, key=lambda standing: standing.arrival or 0)
+    def receipts(self, wanted: set[tuple[str, str]]) -> set[tuple[str, str]]:
+        """Those of these ids and receipts that have come before."""
+        rows = self._rows(select(seen), seen.c.item, (item for item, _ in wanted))
+        return wanted.intersection(map(tuple, rows))
+
+    def keep_receipts(self, receipts: Iterable[tuple[str, str]]) -> None:
+        self._upsert(seen, [{"item": item, "digest": digest} for item, digest in receipts])
+
+    def due(self, now: float) -> list[str]:
+        query = select(items.c.id).where(items.c.due <= now).order_by(items.c.due, items.c.received)
+        return list(self._connection.scalars(query))
+
+    def unjudged(self, until: int, routes: Sequence[Route]) -> list[str]:
+        query = select(items.c.id).where(items.c.unjudged <= until, items.c.route.in_(routes))
+        return list(self._connection.scalars(query.order_by(items.c.unjudged)))
+
+    def mark_judged(self, ids: Iterable[str]) -> None:
+        for part in chunked(ids):
+            self._connection.execute(
+                items.update().where(items.c.id.in_(part)).values(unjudged=None)
+            )
+
+    def most_recent(self, limit: int, routes: Sequence[Route]) -> list[ItemState]:
+        """The live items of the most recent texts of each family, in order of arrival."""
+        found = []
+        for kinds in FAMILIES:
+            query = select(items).where(
+                items.c.visibility == Visibility.LIVE,
+                items.c.route.in_(routes),
+                items.c.kind.in_(kinds),
+            )
+            ages = query.with_only_columns(items.c.recency).where(items.c.copy_of.is_(None))
+            last = ages.order_by(items.c.recency.desc()).offset(limit - 1).limit(1)
+            if (oldest := self._connection.scalar(last)) is not None:
+                query = query.where(items.c.recency >= oldest)
+            found += item_states(self._connection.execute(query).all())
+        return sorted(found, key=lambda state: state.arrival or 0)
 
     def with_text(self, *, source: str | None, before: float | None) -> list[str]:
         """Items from a source, or published (if undated, received) before a time, or both."""
@@ -125,22 +167,6 @@ class Items(Gateway):
             query = query.where(func.coalesce(items.c.published, items.c.received) < before)
         return list(self._connection.scalars(query))
 
-    def save(self, standings: Iterable[Standing]) -> None:
-        self._upsert(items, [msgspec.to_builtins(standing) for standing in standings])
 
-    def seen(self, ids: Iterable[str]) -> set[tuple[str, str]]:
-        """The digests of all that has ever come under these ids."""
-        queries = (select(seen).where(seen.c.item.in_(part)) for part in chunked(ids))
-        return {
-            (row.item, row.digest) for query in queries for row in self._connection.execute(query)
-        }
-
-    def remember(self, digests: Iterable[tuple[str, str]]) -> None:
-        self._upsert(seen, [{"item": item, "digest": digest} for item, digest in digests])
-
-    def _where(self, *conditions: ColumnElement[bool]) -> list[Standing]:
-        return standings(self._connection.execute(select(items).where(*conditions)).all())
-
-
-def standings(rows: Sequence[Any]) -> list[Standing]:
-    return msgspec.convert(rows, list[Standing], from_attributes=True)
+def item_states(rows: Sequence[Any]) -> list[ItemState]:
+    return msgspec.convert(rows, list[ItemState], from_attributes=True)

@@ -1,9 +1,11 @@
 """The one ordered log of everything that changes."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 import msgspec
+from msgspec.structs import replace
 from sqlalchemy import func, select
 
 from verifier.model.decision import Decision
@@ -14,6 +16,12 @@ from verifier.store.table import Gateway
 
 _decode_change = msgspec.json.Decoder(Change).decode
 
+Logged = TypeVar("Logged", bound=Event)
+
+
+def never(event: Event) -> bool:
+    return False
+
 
 class Log(Gateway):
     def lock(self) -> None:
@@ -23,20 +31,22 @@ class Log(Gateway):
     def head(self) -> int:
         return int(self._connection.execute(select(log_head.c.seq)).scalar_one())
 
-    def append(self, entries: Sequence[Event], *, quiet: bool = False) -> None:
-        """Log entries numbered on from `head`, under the lock. Quiet ones are not published."""
-        if not entries:
-            return
+    def append(
+        self, entries: Iterable[Logged], is_quiet: Callable[[Event], bool] = never
+    ) -> list[Logged]:
+        """Number and log entries, under the lock. Quiet ones are not published."""
+        if not (entries := list(entries)):
+            return []
         now = time.time()
+        entries = [replace(entry, seq=seq) for seq, entry in enumerate(entries, self.head() + 1)]
         rows = [
-            {"seq": entry.seq, "at": now, "is_quiet": quiet, "change": _encode(entry)}
+            {"seq": entry.seq, "at": now, "is_quiet": is_quiet(entry), "change": _encode(entry)}
             for entry in entries
         ]
         self._insert(events, rows)
-        Decisions(self._connection).save(
-            [entry for entry in entries if isinstance(entry, Decision)]
-        )
+        Decisions(self._connection).save([e for e in entries if isinstance(e, Decision)])
         self._connection.execute(log_head.update().values(seq=entries[-1].seq))
+        return entries
 
     def changes(self, after: int, until: int) -> list[Change]:
         """Everything but the decisions."""

@@ -2,11 +2,9 @@
 
 import secrets
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import NamedTuple
 
 from sqlalchemy import select
-from sqlalchemy.exc import IntegrityError
 
 from verifier.store.cursors import Cursors
 from verifier.store.schema import cursors
@@ -30,14 +28,17 @@ class Lease(NamedTuple):
         return self.token == _FREE
 
 
+_UNTOUCHED = Lease(0, _FREE)
+
+
 class Progress(Gateway):
     def lease(self) -> Lease:
-        while not (cursor := Cursors(self._connection).get(RELAY)):
-            self._insert_missing_lease()
-        return Lease(*cursor)
+        return Lease(*(Cursors(self._connection).get(RELAY) or _UNTOUCHED))
 
     def renew(self, lease: Lease, seq: int) -> Lease | None:
         """Take the lease and move it to `seq`, unless someone has touched it since it was read."""
+        if lease == _UNTOUCHED:
+            self._upsert(cursors, [{"name": RELAY, "seq": 0, "position": _FREE}], overwrite=False)
         renewed = Lease(seq, secrets.randbits(62) + 1)
         return renewed if self._swap(lease, renewed) else None
 
@@ -59,10 +60,6 @@ class Progress(Gateway):
             for (topic, number), offset in sorted(offsets.items())
         ]
         self._upsert(cursors, rows)
-
-    def _insert_missing_lease(self) -> None:
-        with suppress(IntegrityError):  # Another worker was first.
-            self._insert(cursors, [{"name": RELAY, "seq": 0, "position": _FREE}])
 
     def _swap(self, old: Lease, new: Lease) -> bool:
         is_untouched = cursors.c.seq == old.seq, cursors.c.position == old.token

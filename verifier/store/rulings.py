@@ -1,14 +1,13 @@
-"""Editors' pins, exclusions, merges and splits."""
+"""Editors' pins, exclusions, merges and splits, and the items that each of them covers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import msgspec
-from msgspec.structs import replace
-from sqlalchemy import Boolean, Column, ColumnElement, Table, Text, or_, select
+from sqlalchemy import BigInteger, Boolean, Column, Table, Text, select
 
 from verifier.model.events import Action, Ruling
-from verifier.store.schema import Seq, metadata, stories
-from verifier.store.table import Gateway, chunked
+from verifier.store.schema import Seq, metadata
+from verifier.store.table import Gateway
 
 rulings = Table(
     "rulings",
@@ -18,76 +17,69 @@ rulings = Table(
     Column("is_in_force", Boolean, nullable=False),
     Column("story", Text, index=True),
     Column("previous", Text, index=True),
-    Column("item", Text, index=True),
-    Column("original", Text, index=True),
     Column("event", Text, nullable=False, comment="JSON, as in the log"),
 )
 
-_decode = msgspec.json.Decoder(Ruling).decode
-_story, _previous = stories.alias(), stories.alias()
-_WITH_MERGES = (
-    select(rulings.c.event, _story.c.merged_into, _previous.c.merged_into)
-    .outerjoin_from(rulings, _story, _story.c.id == rulings.c.story)
-    .outerjoin(_previous, _previous.c.id == rulings.c.previous)
-    .where(rulings.c.is_in_force)
-    .order_by(rulings.c.seq)
+covered = Table(
+    "covered",
+    metadata,
+    Column("item", Text, primary_key=True),
+    Column("ruling", BigInteger, primary_key=True, index=True),
+    sqlite_with_rowid=False,
 )
+
+_decode = msgspec.json.Decoder(Ruling).decode
+_IN_FORCE = select(rulings.c.event).where(rulings.c.is_in_force)
 
 
 class Rulings(Gateway):
-    """Rulings in force name their stories by the ids that those have now."""
+    """Unless it says otherwise, a method knows only the rulings in force."""
 
-    def save(self, made: Sequence[Ruling]) -> None:
-        rows = [
-            {
-                "seq": ruling.seq,
-                "action": ruling.action,
-                "is_in_force": ruling.action is not Action.UNDO,
-                "story": ruling.story,
-                "previous": ruling.previous,
-                "item": ruling.item,
-                "original": ruling.original,
-                "event": msgspec.json.encode(ruling).decode(),
-            }
-            for ruling in made
-        ]
-        self._insert(rulings, rows)
-        for part in chunked(ruling.undoes for ruling in made if ruling.undoes):
-            undone = rulings.update().where(rulings.c.seq.in_(part))
-            self._connection.execute(undone.values(is_in_force=False))
-
-    def in_force(self, seq: int) -> Ruling | None:
-        return next(iter(self._in_force(rulings.c.seq == seq)), None)
-
-    def restraining(self) -> list[Ruling]:
-        return self._in_force(rulings.c.action != Action.PIN)
-
-    def about(self, story: str) -> list[Ruling]:
-        ids = select(stories.c.id).where(or_(stories.c.id == story, stories.c.merged_into == story))
-        return self._in_force(or_(rulings.c.story.in_(ids), rulings.c.previous.in_(ids)))
-
-    def on_items(self, ids: Iterable[str]) -> list[Ruling]:
-        """Pins and exclusions that name one of these, as their item or as its original."""
-        found = {
-            ruling.seq: ruling
-            for part in chunked(ids)
-            for ruling in self._in_force(
-                or_(rulings.c.item.in_(part), rulings.c.original.in_(part))
+    def save(self, ruling: Ruling) -> None:
+        row = {name: getattr(ruling, name) for name in ("seq", "action", "story", "previous")}
+        event = msgspec.json.encode(ruling).decode()
+        self._insert(rulings, [row | {"event": event, "is_in_force": not ruling.undoes}])
+        if not ruling.undoes:
+            self.cover(
+                (key, ruling.seq) for key in {ruling.item, ruling.original, *ruling.moved} if key
             )
-        }
-        return list(found.values())
+
+    def set_in_force(self, seq: int | None, is_in_force: bool) -> None:
+        self._connection.execute(
+            rulings.update().filter_by(seq=seq).values(is_in_force=is_in_force)
+        )
+
+    def cover(self, items_and_rulings: Iterable[tuple[str, int]]) -> None:
+        self._upsert(covered, [{"item": item, "ruling": seq} for item, seq in items_and_rulings])
+
+    def covered_by(self, *seqs: int) -> list[str]:
+        """In force or not."""
+        return [row.item for row in self._rows(select(covered), covered.c.ruling, seqs)]
+
+    def covering(self, ids: Iterable[str]) -> dict[str, list[Ruling]]:
+        found: dict[str, list[Ruling]] = {}
+        query = _IN_FORCE.add_columns(covered.c.item).where(covered.c.ruling == rulings.c.seq)
+        for event, item in self._rows(query, covered.c.item, ids):
+            found.setdefault(item, []).append(_decode(event))
+        return found
+
+    def naming(self, stories: Iterable[str]) -> set[Ruling]:
+        ids, columns = list(stories), (rulings.c.story, rulings.c.previous)
+        return {_decode(row.event) for c in columns for row in self._rows(_IN_FORCE, c, ids)}
+
+    def get(self, seq: int) -> Ruling | None:
+        return next(
+            (_decode(row.event) for row in self._rows(_IN_FORCE, rulings.c.seq, [seq])), None
+        )
+
+    def all(self) -> list[Ruling]:
+        return list(map(_decode, self._connection.scalars(_IN_FORCE)))
+
+    def exist(self) -> bool:
+        return self._connection.scalar(_IN_FORCE.limit(1)) is not None
 
     def latest(self, before: int, limit: int) -> list[tuple[Ruling, bool]]:
         """Rulings as they were made, newest first, each with whether it is in force."""
-        query = select(rulings).where(rulings.c.seq < before).order_by(rulings.c.seq.desc())
-        rows = self._connection.execute(query.limit(limit))
+        query = select(rulings).where(rulings.c.seq < before, rulings.c.action != Action.MOVE)
+        rows = self._connection.execute(query.order_by(rulings.c.seq.desc()).limit(limit))
         return [(_decode(row.event), row.is_in_force) for row in rows]
-
-    def _in_force(self, condition: ColumnElement[bool]) -> list[Ruling]:
-        found = []
-        for event, story, previous in self._connection.execute(_WITH_MERGES.where(condition)):
-            made = _decode(event)
-            found.append(
-                replace(made, story=story or made.story, previous=previous or made.previous)
-            )
-        return found

@@ -5,17 +5,21 @@ from sqlalchemy import (
     Boolean,
     Column,
     Double,
+    Index,
     Integer,
     LargeBinary,
     MetaData,
     Table,
     Text,
+    text,
 )
 
 metadata = MetaData()
 
 # On SQLite only INTEGER makes a key the row's own id, which saves an index.
 Seq = BigInteger().with_variant(Integer(), "sqlite")
+
+_JUDGED = text("verdict_seq IS NOT NULL")
 
 log_head = Table(
     "log_head",
@@ -40,12 +44,15 @@ items = Table(
     Column("kind", Text, nullable=False),
     Column("source", Text),
     Column("url", Text),
-    Column("shelf", Text, nullable=False),
-    Column("state", Text, nullable=False),
+    Column("route", Text, nullable=False),
+    Column("visibility", Text, nullable=False),
     Column("due", Double, index=True),
-    Column("is_withdrawn", Boolean, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("withdrawn_at", Double),
+    Column("expires", Double),
+    Column("came_alone", Boolean, nullable=False),
     Column("embargoed_until", Double),
-    Column("parent", Text, index=True),
+    Column("parent", Text),
     Column("version", Text),
     Column("updated", Double),
     Column("digest", Text, nullable=False),
@@ -55,7 +62,9 @@ items = Table(
     Column("recency", Double, nullable=False, index=True),
     Column("arrival", BigInteger),
     Column("revised", BigInteger, nullable=False),
-    Column("withdrawal_origin", Text),
+    Column("unjudged", BigInteger, index=True),
+    Column("formed", Text, index=True),
+    Column("formed_by", Text),
     Column("copy_of", Text, index=True),
     Column("story", Text, index=True),
 )
@@ -67,6 +76,14 @@ documents = Table(
     Column("analysis", Text),
     Column("item", LargeBinary, nullable=False),
     Column("profile", LargeBinary),
+)
+
+holders = Table(
+    "holders",
+    metadata,
+    Column("item", Text, primary_key=True),
+    Column("holder", Text, primary_key=True, index=True),
+    sqlite_with_rowid=False,
 )
 
 seen = Table(
@@ -88,6 +105,11 @@ pairs = Table(
     Column("score", Double, nullable=False),
     Column("verdict_at", Double),
     Column("verdict", Text),
+    Column("verdict_seq", BigInteger),
+    Column("measured", BigInteger),
+    Column("margin", Double),
+    Column("override", Text),
+    Index("ix_pairs_verdicts", "verdict_seq", sqlite_where=_JUDGED, postgresql_where=_JUDGED),
     sqlite_with_rowid=False,
 )
 
@@ -104,6 +126,17 @@ stories = Table(
     metadata,
     Column("id", Text, primary_key=True),
     Column("merged_into", Text, index=True),
+    Column("is_retired", Boolean),
+)
+
+former_stories = Table(
+    "former_stories",
+    metadata,
+    Column("item", Text, primary_key=True),
+    Column("weights", Text, primary_key=True),
+    Column("seq", BigInteger, nullable=False),
+    Column("story", Text, nullable=False, index=True),
+    sqlite_with_rowid=False,
 )
 
 cursors = Table(

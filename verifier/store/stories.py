@@ -1,52 +1,115 @@
-"""Which seeds form which story."""
+"""Which story each seed is in, as the chain formed it and as it is served."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
-from sqlalchemy import bindparam, or_, select
+from sqlalchemy import ColumnElement, select
 
-from verifier.store.items import Standing, standings
-from verifier.store.schema import items, stories
+from verifier.store.items import ItemState, Visibility, item_states
+from verifier.store.schema import former_stories, items, stories
 from verifier.store.table import Gateway
+
+
+class Redirect(NamedTuple):
+    """Where an emptied story's articles went. Unless it is retired, they may come back."""
+
+    to: str
+    is_retired: bool
 
 
 class Stories(Gateway):
     def resolve(self, story: str) -> str | None:
-        """The story that this id stands for now, after any merges."""
-        row = self._connection.execute(select(stories).where(stories.c.id == story)).first()
-        return str(row.merged_into or row.id) if row else None
+        """The story that this id stands for now."""
+        trail: list[str] = []
+        while story and story not in trail:
+            if not (rows := self._rows(select(stories), stories.c.id, [story])):
+                return None
+            trail.append(story)
+            story = rows[0].merged_into
+        return trail[-1] if trail else None
 
-    def members(self, story: str) -> list[Standing]:
-        query = select(items).where(items.c.story == story).order_by(items.c.arrival)
-        return standings(self._connection.execute(query).all())
+    def redirects(self, ids: Iterable[str]) -> dict[str, Redirect]:
+        """Those from these stories, and those to them."""
+        ids, query = list(ids), select(stories).where(stories.c.merged_into.is_not(None))
+        rows = self._rows(query, stories.c.id, ids) + self._rows(query, stories.c.merged_into, ids)
+        return {row.id: Redirect(row.merged_into, bool(row.is_retired)) for row in rows}
+
+    def redirect(self, targets: Mapping[str, str | None]) -> None:
+        """A story that is not known yet is opened."""
+        self._upsert(stories, [{"id": key, "merged_into": to} for key, to in targets.items()])
+
+    def open(self, ids: Iterable[str]) -> None:
+        self._upsert(stories, [{"id": story} for story in ids])
+
+    def known(self, ids: Iterable[str]) -> set[str]:
+        return {row.id for row in self._rows(select(stories.c.id), stories.c.id, ids)}
+
+    def inhabited(self, ids: Iterable[str]) -> set[str]:
+        return {
+            row.story for row in self._rows(select(items.c.story).distinct(), items.c.story, ids)
+        }
+
+    def members(self, *ids: str) -> list[ItemState]:
+        return item_states(self._rows(select(items).order_by(items.c.arrival), items.c.story, ids))
+
+    def membership(self) -> Iterator[tuple[str, str]]:
+        query = select(items.c.id, items.c.story).where(items.c.story.is_not(None))
+        rows = self._connection.execute(query.order_by(items.c.arrival))
+        return ((row.id, row.story) for row in rows)
 
     def ends(self, story: str, count: int) -> list[str]:
         """The first and the latest few members, originals before copies, in order of arrival."""
-        query = select(items.c.arrival, items.c.id).where(items.c.story == story).limit(count)
+        return self._ends(count, items.c.story == story)
+
+    def formed_ends(self, story: str, count: int, until: int | None) -> list[str]:
+        """The same of a story as the chain formed it, among those that arrived by `until`."""
+        in_time = [] if until is None else [items.c.arrival <= until]
+        is_live = items.c.visibility == Visibility.LIVE
+        return self._ends(count, items.c.formed == story, is_live, *in_time)
+
+    def formed_members(self, *ids: str) -> list[str]:
+        return [row.id for row in self._rows(select(items.c.id), items.c.formed, ids)]
+
+    def form(self, places: Mapping[str, str], weights: str) -> None:
+        self._set(items.c.formed, places)
+        self._set(items.c.formed_by, dict.fromkeys(places, weights))
+
+    def serve(self, places: Mapping[str, str | None]) -> None:
+        self._set(items.c.story, places)
+
+    def retire(self, merged: str, into: str) -> None:
+        """Wherever `merged` stood, `into` stands from now on."""
+        self._upsert(stories, [{"id": merged, "merged_into": into, "is_retired": True}])
+        for column in (items.c.formed, items.c.story, former_stories.c.story):
+            self._connection.execute(
+                column.table.update().where(column == merged).values({column: into})
+            )
+        self.open([into])
+        self.redirect(dict.fromkeys(self.inhabited([into])))
+
+    def remember(self, seeds: Iterable[ItemState], seq: int) -> None:
+        """Keep what some weights made of these seeds, for when those weights come back."""
+        rows = [
+            {"item": s.id, "weights": s.formed_by, "seq": seq, "story": s.formed} for s in seeds
+        ]
+        self._upsert(former_stories, rows)
+
+    def remembered(self, ids: Iterable[str], weights: str) -> dict[str, tuple[str, int]]:
+        """The story that these weights gave each seed and until when, if it is uncorrected."""
+        query = select(former_stories).where(
+            former_stories.c.weights == weights,
+            former_stories.c.item == items.c.id,
+            former_stories.c.seq >= items.c.revised,
+        )
+        return {
+            row.item: (row.story, row.seq) for row in self._rows(query, former_stories.c.item, ids)
+        }
+
+    def _ends(self, count: int, *conditions: ColumnElement[bool]) -> list[str]:
+        query = select(items.c.arrival, items.c.id).where(*conditions).limit(count)
         found = {
             (row.arrival, row.id)
             for order in (items.c.arrival, items.c.arrival.desc())
             for row in self._connection.execute(query.order_by(items.c.copy_of.is_not(None), order))
         }
         return [item_id for _, item_id in sorted(found)]
-
-    def membership(self) -> Iterator[tuple[str, str]]:
-        query = select(items.c.id, items.c.story).where(items.c.story.is_not(None))
-        return (
-            (row.id, row.story) for row in self._connection.execute(query.order_by(items.c.arrival))
-        )
-
-    def open(self, ids: Iterable[str]) -> None:
-        self._upsert(stories, [{"id": story} for story in ids])
-
-    def assign(self, places: Mapping[str, str | None]) -> None:
-        """Move items that did not otherwise change."""
-        if places:
-            move = (
-                items.update().where(items.c.id == bindparam("item")).values(story=bindparam("to"))
-            )
-            self._connection.execute(move, [{"item": k, "to": to} for k, to in places.items()])
-
-    def merge(self, merged: str, into: str) -> None:
-        self._connection.execute(items.update().where(items.c.story == merged).values(story=into))
-        is_part = or_(stories.c.id == merged, stories.c.merged_into == merged)
-        self._connection.execute(stories.update().where(is_part).values(merged_into=into))

@@ -29,15 +29,18 @@ class Tuning(Gateway):
         self._upsert(lessons, [{"fingerprint": fingerprint, "pair": key} for key in pair_ids])
 
     def verdicts(self, since: float | None = None) -> dict[int, Outcome]:
-        """The verdicts that stand, by the `seq` of their pair's decision."""
-        query = select(pairs.c.seq, pairs.c.verdict).where(pairs.c.verdict.is_not(None))
+        """The verdicts that stand on measured pairs, by the `seq` of the measurement."""
+        query = select(pairs.c.measured.label("seq"), pairs.c.verdict).where(
+            pairs.c.verdict.is_not(None), pairs.c.measured.is_not(None)
+        )
         if since is not None:
             query = query.where(pairs.c.verdict_at >= since)
         return {row.seq: Outcome(row.verdict) for row in self._connection.execute(query)}
 
     def seeds(self, since: float | None) -> list[str]:
-        """The items that are the seed of some pair, in order of arrival."""
-        query = select(items.c.id).where(exists().where(pairs.c.seed == items.c.id))
+        """The items that have a story or are the seed of some pair, in order of arrival."""
+        is_seed = exists().where(pairs.c.seed == items.c.id)
+        query = select(items.c.id).where(items.c.formed.is_not(None) | is_seed)
         if since is not None:
             query = query.where(items.c.received >= since)
         return list(self._connection.scalars(query.order_by(items.c.arrival)))
@@ -48,11 +51,11 @@ class Tuning(Gateway):
         queries = (query.where(decisions.c.pair.in_(part)) for part in chunked(pair_ids))
         return {pair for part in queries for pair in self._connection.scalars(part)}
 
-    def activations(self, asset: Asset) -> list[int | None]:
-        """The versions that came into force, oldest first."""
+    def activations(self, asset: Asset) -> list[Activation]:
+        """Oldest first."""
         is_activation = events.c.change.startswith('{"type":"activation"')
         query = select(events.c.change).where(is_activation).order_by(events.c.seq)
         found = (
             msgspec.json.decode(text, type=Activation) for text in self._connection.scalars(query)
         )
-        return [activation.version for activation in found if activation.asset == asset]
+        return [activation for activation in found if activation.asset == asset]

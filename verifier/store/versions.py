@@ -42,7 +42,9 @@ class Versions(Gateway):
         )
         return version.number
 
-    def activate(self, asset: Asset, number: int | None, author: str) -> None:
+    def activate(
+        self, asset: Asset, number: int | None, author: str, *, is_rollback: bool = False
+    ) -> None:
         """None goes back to what is shipped. Under the write lock."""
         if number is not None:
             self.content(asset, number)
@@ -50,8 +52,7 @@ class Versions(Gateway):
         self._connection.execute(
             versions.update().where(versions.c.asset == asset).values(is_active=is_chosen)
         )
-        log = Log(self._connection)
-        log.append([Activation(log.head() + 1, asset, number, author)])
+        Log(self._connection).append([Activation(0, asset, number, author, is_rollback)])
 
     def active(self) -> dict[Asset, int]:
         rows = self._connection.execute(

@@ -1,1 +1,1 @@
-"""Decides which story a seed belongs to."""
+"""The stories that the chain forms, and which items are copies of one text."""

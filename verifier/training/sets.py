@@ -6,8 +6,8 @@ from pathlib import Path
 
 from verifier.engine import Engine
 from verifier.errors import VerifierError
-from verifier.pipeline.collection import Collection, Progress
 from verifier.readers import Record, Refusal, TableRow, read_inputs, read_table
+from verifier.retrieval.collection import Collection, Progress
 from verifier.rule import Pair
 from verifier.training.look_alikes import look_alikes
 from verifier.training.measurements import Measurements, measure_pairs

@@ -14,7 +14,7 @@ from verifier.model.profile import FIELD_SEPARATOR
 from verifier.readers import Record, Refusal, read_inputs
 from verifier.readers.lines import NOT_UTF8, TOO_LONG, is_utf8, read_lines
 from verifier.store import Store
-from verifier.store.items import Shelf
+from verifier.store.items import Route
 
 Refuse = Callable[[Refusal], None]
 Progress = Callable[[int, int | None], None]
@@ -38,9 +38,9 @@ class Text(NamedTuple):
 def stored_texts(store: Store) -> Iterator[Text]:
     """The most recent first, and copies of one text once."""
     with store.reading() as session:
-        standings = session.items.most_recent(_MOST_ITEMS, (Shelf.NEWS, Shelf.ARCHIVE))
-    standings.sort(key=lambda standing: -standing.recency)
-    ids = list({standing.original: standing.id for standing in standings}.values())
+        states = session.items.most_recent(_MOST_ITEMS, (Route.NEWS, Route.ARCHIVE))
+    states.sort(key=lambda state: -state.recency)
+    ids = list({state.original: state.id for state in states}.values())
     for start in range(0, len(ids), _ITEMS_A_QUERY):
         wanted = ids[start : start + _ITEMS_A_QUERY]
         with store.reading() as session:

@@ -36,12 +36,12 @@ def grown(engine, source, seed=SEED):
 
 
 @pytest.fixture
-def source(pipeline, store):
+def source(ingest, store):
     dated = (
         {"id": f"a{n}", "text": text, "published": f"{2010 + n}-01-01T00:00:00Z"}
         for n, text in enumerate(SENTENCES)
     )
-    send(pipeline, *dated)
+    send(ingest, *dated)
     return StoreSource(store)
 
 
@@ -118,12 +118,12 @@ def test_an_edit_made_while_learning_outlives_it(store):
     assert (list(nodes), nodes["tax",].terms) == ([("tax",), SALES], ("tax", "duties"))
 
 
-def test_a_running_pipeline_picks_up_an_edit(pipeline, store):
+def test_a_running_pipeline_picks_up_an_edit(ingest, store):
     edit = Edit(action="add", path=["weather", "haar"], terms=["haar"])
     with store.writing() as session:
         save_edits(session, Settings(), [edit], "ana")
     result = send(
-        pipeline,
+        ingest,
         {"id": "a", "title": "Haar closes Leith docks"},
         {"id": "b", "title": "Leith docks are closed by a thick haar"},
     )

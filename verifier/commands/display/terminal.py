@@ -13,7 +13,7 @@ import typer
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from verifier.readers import Outcome, Record, Refusal
+    from verifier.readers import Outcome, Record, Refusal, Skip
 
 SOME_REFUSED = 1
 COULD_NOT_RUN = 2
@@ -117,6 +117,10 @@ class Refusals:
             self.count += 1
             note(f"{refusal.origin}: refused: {refusal.cause}")
 
+    def skip(self, *skips: "Skip") -> None:
+        for skip in skips:
+            note(f"{skip.origin}: skipped: {skip.reason}")
+
     def sift(self, outcomes: Iterable["Outcome"]) -> Iterator["Record"]:
         from verifier.readers import Record, Skip
 
@@ -124,7 +128,7 @@ class Refusals:
             if isinstance(outcome, Record):
                 yield outcome
             elif isinstance(outcome, Skip):
-                note(f"{outcome.origin}: skipped: {outcome.reason}")
+                self.skip(outcome)
             else:
                 self.add(outcome)
 

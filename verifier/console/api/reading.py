@@ -10,14 +10,14 @@ from verifier.console.api import shapes
 from verifier.console.api.openapi import answer, described
 from verifier.console.case import case_of
 from verifier.console.fields import Cursor, Id, Seq, Text
-from verifier.console.outline import UnknownStoryError, outline_of, related_entries
 from verifier.console.rights import needs
 from verifier.console.services import Served
 from verifier.console.settings import Right
 from verifier.errors import VerifierError
 from verifier.model.events import ItemChange
 from verifier.model.item import Item, Kind
-from verifier.pipeline.queries import UnknownItemError, live_items
+from verifier.serving.items import UnknownItemError, live_items, shown
+from verifier.serving.outline import UnknownStoryError, outline_of, related_box
 from verifier.store.browsing import Bookmark, Browsing
 
 router = APIRouter(tags=["read"], dependencies=[Depends(needs(Right.READER))])
@@ -35,10 +35,10 @@ def related(
     if (id is None) == (url is None):
         raise VerifierError("Name the item by either id or url.")
     with services.store.reading() as session:
-        item = lookup.shown(session, id) if id else lookup.at_address(session, url or "")
+        item = shown(session, id) if id else lookup.at_address(session, url or "")
         if not item:
             raise UnknownItemError("No item that may be shown has this address.")
-        entries = related_entries(session, item, kind)[:limit]
+        entries = related_box(session, item, kind)[:limit]
         items = live_items(session, (entry.id for entry in entries))
     return answer(shapes.Box(item.id, item.story, shapes.cards(entries, items)))
 
@@ -99,6 +99,6 @@ def events(
         entries, end = session.log.page(after, limit)
         changed = session.items.get(e.item for e in entries if isinstance(e, ItemChange))
         head = session.log.head()
-    secret = {key for key, standing in changed.items() if standing.arrival is None}
+    secret = {key for key, state in changed.items() if state.arrival is None}
     public = (e for e in entries if not (isinstance(e, ItemChange) and e.item in secret))
     return answer(shapes.EventPage(shapes.tagged(public), end, head))

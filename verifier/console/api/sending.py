@@ -1,7 +1,6 @@
 """Takes items in, and judges pairs without keeping them."""
 
 import io
-import uuid
 from datetime import UTC, datetime
 from itertools import islice
 from typing import Annotated, Any
@@ -20,7 +19,7 @@ from verifier.model.decision import Decision
 from verifier.model.item import Item, Status
 from verifier.readers import Record, Refusal, Skip, parse_item
 from verifier.readers.formats import read_stream
-from verifier.rule import Pair
+from verifier.requests import Result
 
 MOST_RECORDS = 1000
 
@@ -62,32 +61,31 @@ async def _body(request: Request) -> bytes:
 )
 def send(services: Served, user: Sender, body: Annotated[bytes, Depends(_body)]) -> Response:
     """Send items, corrections or withdrawals, in any input format. They are judged at once."""
-    # Undated withdrawals are told from their own replays by origin, so no two requests share one.
-    origin = f"request-{uuid.uuid4().hex}"
-    outcomes = list(islice(read_stream(io.BytesIO(body), origin), MOST_RECORDS + 1))
+    outcomes = list(islice(read_stream(io.BytesIO(body), "body"), MOST_RECORDS + 1))
     if len(outcomes) > MOST_RECORDS:
         raise HTTPException(413, f"A request may hold at most {MOST_RECORDS} records.")
     records = [outcome for outcome in outcomes if isinstance(outcome, Record)]
     refusals = [outcome for outcome in outcomes if isinstance(outcome, Refusal)]
-    changed, size = [], services.settings.batch_size
+    result, size = (
+        Result(skips=[o for o in outcomes if isinstance(o, Skip)]),
+        services.settings.batch_size,
+    )
     for start in range(0, len(records), size):
-        with services.pipeline() as pipeline:
-            result = pipeline.process(records[start : start + size])
-        changed += [standing.id for standing in result.changed]
-        refusals += result.refusals
+        with services.ingest() as ingest:
+            result.extend(ingest.process(records[start : start + size]))
 
     def problem(place: str, cause: str) -> shapes.Problem:
-        return shapes.Problem(
-            place.replace(origin, "body"), cause.encode(errors="replace").decode()
-        )
+        return shapes.Problem(place, cause.encode(errors="replace").decode())
 
-    refused = [problem(refusal.origin, refusal.cause) for refusal in refusals]
+    refused = [problem(each.origin, each.cause) for each in (*refusals, *result.refusals)]
     if not body.strip() or len(refused) >= len(outcomes) > 0:
         causes = "; ".join(f"{each.record}: {each.cause}" for each in refused[:5])
         raise HTTPException(422, causes or "The body is empty.")
-    skipped = [problem(o.origin, o.reason) for o in outcomes if isinstance(o, Skip)]
+    skipped = [problem(skip.origin, skip.reason) for skip in result.skips]
+    changed = list(dict.fromkeys(item.id for item in result.changed))
     with services.store.reading() as session:
-        receipt = shapes.Receipt(len(outcomes), changed, refused, skipped, session.log.head())
+        head = session.log.head()
+    receipt = shapes.Receipt(len(outcomes), changed, refused, skipped, head, result.waiting)
     return answer(receipt, 207 if refused else 200)
 
 
@@ -106,12 +104,8 @@ def judge(
     items = [_item(services, given, may_read) for given in (pair.seed, pair.candidate)]
     if items[0].id == items[1].id:
         raise VerifierError("The two items need different ids.")
-    items.sort(key=lambda item: not item.kind.is_seed)
-    with services.pipeline() as pipeline, services.store.reading() as session:
-        bench = pipeline.bench(session)
-        window = bench.window
-        profiles = window.analyzer.analyze(items, window.furniture)
-        return answer(bench.chain.judge(Pair(*window.index.corpus().sides(profiles))))
+    with services.ingest() as ingest:
+        return answer(ingest.judge(*items))
 
 
 def _item(services: Services, given: str | dict[str, Any], may_read: bool) -> Item:

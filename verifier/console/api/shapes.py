@@ -8,10 +8,10 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from verifier.console.filters import headline, web_address
-from verifier.console.outline import Entry
 from verifier.model.decision import Decision
 from verifier.model.events import Change, Event, Verdict
 from verifier.model.item import Item, Kind
+from verifier.serving.outline import Entry
 
 _LONGEST_TITLE = 300
 
@@ -19,7 +19,7 @@ _LONGEST_TITLE = 300
 class Card(Struct):
     """An item as a box shows it. Without a title of its own, its caption or tags stand in.
 
-    `score` is null for an item that is here only by an editor's pin or merge.
+    `score` is null for an item that is here only by an editor's word.
     """
 
     id: str
@@ -101,13 +101,17 @@ class Problem(Struct):
 
 
 class Receipt(Struct):
-    """`changed` are the ids that were new or revised. Their decisions are in the log by `head`."""
+    """`changed` are the ids that were new or revised. Their decisions are in the log by `head`.
+
+    Those that are `waiting` stay hidden until the item that they came in arrives.
+    """
 
     read: int
     changed: list[str]
     refused: list[Problem]
     skipped: list[Problem]
     head: int
+    waiting: list[str]
 
 
 def cards(entries: Iterable[Entry], items: Mapping[str, Item]) -> list[Card]:
@@ -122,7 +126,7 @@ def cards(entries: Iterable[Entry], items: Mapping[str, Item]) -> list[Card]:
             source=item.source,
             published=item.published,
             extra=item.extra,
-            score=entry.link.score if entry.link else None,
+            score=entry.score,
             pinned=entry.pin is not None,
         )
         for entry in entries

@@ -5,15 +5,14 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Body, Response
 from pydantic import BaseModel, ConfigDict
 
-from verifier.console import editing
 from verifier.console.api import shapes
 from verifier.console.api.openapi import answer, described
 from verifier.console.fields import Id, Seq
 from verifier.console.rights import Editor
 from verifier.console.services import Served
+from verifier.editorial import actions, verdicts
 from verifier.model.decision import Outcome
-from verifier.model.events import Action
-from verifier.pipeline.batch import Result
+from verifier.model.events import Event
 
 router = APIRouter(tags=["edit"], responses={200: described(shapes.Done, "What was logged.")})
 
@@ -64,14 +63,14 @@ class Undo(_Strict):
     seq: Seq
 
 
-def _done(result: Result) -> Response:
-    return answer(shapes.Done(shapes.tagged(result.events)))
+def _done(events: list[Event]) -> Response:
+    return answer(shapes.Done(shapes.tagged(events)))
 
 
 @router.post("/verdicts")
 def give_verdict(services: Served, user: Editor, given: NewVerdict) -> Response:
     """Confirm, overrule or attach any two stored items."""
-    return _done(editing.give_verdict(services, user, given.seed, given.candidate, given.verdict))
+    return _done(services.act(verdicts.give_verdict, user.name, **given.model_dump()))
 
 
 @router.post("/rulings")
@@ -81,11 +80,11 @@ def make_ruling(
     ruling: Annotated[Pin | Exclude | MergeStories | Split, Body(discriminator="action")],
 ) -> Response:
     """Pin or exclude an item, or merge or split stories."""
-    fields = ruling.model_dump(exclude={"action"})
-    return _done(editing.rule(services, user, Action(ruling.action), **fields))
+    action = getattr(actions, ruling.action)
+    return _done(services.act(action, user.name, **ruling.model_dump(exclude={"action"})))
 
 
 @router.post("/undo")
 def undo(services: Served, user: Editor, action: Undo) -> Response:
     """Undo a ruling or a verdict."""
-    return _done(editing.undo(services, user, action.seq))
+    return _done(services.act(actions.undo, user.name, action.seq))

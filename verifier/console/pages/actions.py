@@ -4,15 +4,15 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Response
 
-from verifier.console import editing
 from verifier.console.fields import Id, Seq
 from verifier.console.filters import story_url
 from verifier.console.rendering import redirect
 from verifier.console.rights import Editor
 from verifier.console.services import Served
+from verifier.editorial import actions
+from verifier.editorial.verdicts import give_verdict
 from verifier.model.decision import Outcome
-from verifier.model.events import Action, Ruling
-from verifier.pipeline.batch import Result
+from verifier.model.events import Event
 
 Named = Annotated[Id, Form()]
 Back = Annotated[str, Form()]
@@ -26,9 +26,11 @@ _VERDICTS = {
 router = APIRouter()
 
 
-def _done(result: Result, back: str, notice: str) -> Response:
-    action = editing.action_in(result)
-    return redirect(back, notice, action.seq) if action else redirect(back, "That was so already.")
+def _done(events: list[Event], back: str, notice: str) -> Response:
+    """The editor's own entry comes first."""
+    if not events:
+        return redirect(back, "That was so already.")
+    return redirect(back, notice, events[0].seq or None)
 
 
 @router.post("/verdict")
@@ -41,14 +43,14 @@ def verdict(
     back: Back = "/",
 ) -> Response:
     outcome = None if verdict == "none" else Outcome(verdict)
-    result = editing.give_verdict(services, user, seed, candidate, outcome)
-    return _done(result, back, _VERDICTS[verdict])
+    events = services.act(give_verdict, user.name, seed, candidate, outcome)
+    return _done(events, back, _VERDICTS[verdict])
 
 
 @router.post("/pin")
 def pin(services: Served, user: Editor, item: Named, story: Named, back: Back = "/") -> Response:
-    result = editing.rule(services, user, Action.PIN, item=item, story=story)
-    return _done(result, back, "Pinned. It now comes first beside every article of this story.")
+    events = services.act(actions.pin, user.name, item, story)
+    return _done(events, back, "Pinned. It now comes first beside every article of this story.")
 
 
 @router.post("/exclude")
@@ -59,28 +61,27 @@ def exclude(
     story: Annotated[Id | None, Form()] = None,
     back: Back = "/",
 ) -> Response:
-    result = editing.rule(services, user, Action.EXCLUDE, item=item, story=story)
+    events = services.act(actions.exclude, user.name, item, story)
     scope = "this story" if story else "everything"
-    return _done(result, back, f"It and its copies are kept out of {scope}, later articles too.")
+    return _done(events, back, f"It and its copies are kept out of {scope}, later articles too.")
 
 
 @router.post("/merge")
 def merge(services: Served, user: Editor, story: Named, other: Named) -> Response:
-    result = editing.rule(services, user, Action.MERGE, story=story, other=other)
-    return _done(result, story_url(story), "The two stories are now one.")
+    events = services.act(actions.merge, user.name, story, other)
+    return _done(events, story_url(story), "The two stories are now one.")
 
 
 @router.post("/split")
 def split(
     services: Served, user: Editor, story: Named, items: Annotated[tuple[Id, ...], Form()] = ()
 ) -> Response:
-    result = editing.rule(services, user, Action.SPLIT, story=story, items=items)
-    made = editing.action_in(result)
-    branch = made.story if isinstance(made, Ruling) and made.story else story
-    return _done(result, story_url(branch), "This is the new story. The two will stay apart.")
+    events = services.act(actions.split, user.name, story, items)
+    branch = f"s{events[0].seq}"
+    return _done(events, story_url(branch), "This is the new story. The two will stay apart.")
 
 
 @router.post("/undo")
 def undo(services: Served, user: Editor, seq: Annotated[Seq, Form()], back: Back = "/") -> Response:
-    editing.undo(services, user, seq)
+    services.act(actions.undo, user.name, seq)
     return redirect(back, "Undone.")

@@ -3,14 +3,15 @@
 from fastapi import APIRouter, Request, Response
 
 from verifier.console import lookup
+from verifier.console.case import reasons_for
 from verifier.console.fields import Id, Text
 from verifier.console.filters import address, item_url, story_url
-from verifier.console.outline import near_misses, reasons_for, related_entries
 from verifier.console.rendering import redirect, render
 from verifier.console.services import Served
 from verifier.model.events import Action
-from verifier.pipeline.queries import UnknownItemError
-from verifier.store.rulings import Rulings
+from verifier.serving.items import UnknownItemError, not_shown, shown
+from verifier.serving.outline import near_misses, related_box
+from verifier.serving.truths import Truths
 
 _LISTED = 50
 
@@ -20,20 +21,20 @@ router = APIRouter()
 @router.get("/item")
 def item(request: Request, services: Served, id: Id) -> Response:
     with services.store.reading() as session:
-        standing = lookup.shown(session, id)
-        related, missed = related_entries(session, standing), near_misses(session, standing)
+        state = shown(session, id)
+        related, missed = related_box(session, state), near_misses(session, state)
         reasons = reasons_for(session, missed)
-        copies = [key for key in session.items.copies(standing.original) if key != id]
-        rulings = session.of(Rulings).on_items([id, standing.original])
+        copies = [key for key in session.items.copies(state.original) if key != id]
+        rulings = set(Truths(session, [state]).covering(state))
     listed = (entry.id for entry in (*related[:_LISTED], *missed))
     items = services.live_items([id, *listed, *copies[:_LISTED]])
     if id not in items:
-        raise lookup.not_shown(id)
+        raise not_shown(id)
     return render(
         request,
         "item.html",
         item=items[id],
-        standing=standing,
+        state=state,
         items=items,
         related=related,
         missed=missed,
@@ -48,8 +49,8 @@ def find(services: Served, q: Text = "") -> Response:
     """The masthead's box: an id or an address leads straight to its item, and words to search."""
     q = q.strip()
     with services.store.reading() as session:
-        if standing := lookup.pasted(session, q):
-            return redirect(item_url(standing.id))
+        if state := lookup.pasted(session, q):
+            return redirect(item_url(state.id))
         if story := session.stories.resolve(q):
             return redirect(story_url(story))
     if lookup.is_address(q):

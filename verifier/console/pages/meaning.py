@@ -14,10 +14,10 @@ from verifier.console.rendering import redirect, render
 from verifier.console.services import Served
 from verifier.errors import VerifierError
 from verifier.linguistics.words import term
-from verifier.pipeline.queries import live_items, live_standing
 from verifier.retrieval.search.by_meaning import EVEN, Intent, MeaningSearch, parse_senses, text_of
 from verifier.retrieval.search.overview import overview, with_marks
 from verifier.retrieval.search.snippets import best_sentence
+from verifier.serving.items import live_items, shown
 from verifier.store.groups import Groups
 
 _PATH = "/search/meaning"
@@ -91,7 +91,7 @@ def relevance(request: Request, services: Served, intent: Meant, id: Id) -> HTML
 @router.post("/search/groups")
 def save_to_group(services: Served, name: Field, item: Field, back: Field) -> RedirectResponse:
     with services.store.writing() as session:
-        session.of(Groups).add(name, [live_standing(session, item).id])
+        session.of(Groups).add(name, [shown(session, item).id])
     return redirect(back, f"Saved to the group “{name}”.")
 
 

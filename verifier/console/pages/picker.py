@@ -6,12 +6,13 @@ from fastapi import APIRouter, Request, Response
 
 from verifier.console import lookup
 from verifier.console.fields import Id, Text
-from verifier.console.outline import outline_of
 from verifier.console.rendering import render
 from verifier.console.services import Served, Services
 from verifier.model.item import Kind
+from verifier.serving.items import shown
+from verifier.serving.outline import outline_of
 from verifier.store import Session
-from verifier.store.items import Standing
+from verifier.store.items import ItemState
 
 _OFFERED = 30
 _OPENING = 400
@@ -32,11 +33,11 @@ def pick(
     subject = services.live_item(item)
     words = q.strip() or " ".join([subject.title, *subject.tags, subject.text])[:_OPENING]
     with services.store.reading() as session:
-        standing = lookup.shown(session, item)
-        taken = {standing.original}
+        state = shown(session, item)
+        taken = {state.original}
         if to != "compare":
-            outline = outline_of(session, standing.story or "")
-            taken |= {entry.standing.original for entry in (*outline.reports, *outline.attached)}
+            outline = outline_of(session, state.story or "")
+            taken |= {entry.state.original for entry in (*outline.reports, *outline.attached)}
         found = _search(services, session, words, Kind.ARTICLE if to == "merge" else kind)
     found = [other for other in found if other.original not in taken]
     if to == "merge":
@@ -46,7 +47,7 @@ def pick(
         request,
         "pick.html",
         subject=subject,
-        story=standing.story,
+        story=state.story,
         to=to,
         kind=kind,
         q=q,
@@ -55,10 +56,10 @@ def pick(
     )
 
 
-def _search(services: Services, session: Session, words: str, kind: Kind | None) -> list[Standing]:
-    if standing := lookup.pasted(session, words):
-        return [standing]
+def _search(services: Services, session: Session, words: str, kind: Kind | None) -> list[ItemState]:
+    if state := lookup.pasted(session, words):
+        return [state]
     if lookup.is_address(words):
         return []
     hits = services.finder.find(session, words, kinds=lookup.kinds_under(kind), limit=_OFFERED)
-    return [hit.standing for hit in hits]
+    return [hit.state for hit in hits]

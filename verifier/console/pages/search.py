@@ -85,9 +85,9 @@ def _search(
         taxonomy = in_force(session, services.settings)
     hits = []
     if found:
-        with services.pipeline() as pipeline:
-            hits = rerank(Ranker(pipeline.engine, taxonomy), query, found)[:limit]
-    # Waiting for the pipeline takes time, in which an item may have been withdrawn.
+        with services.ingest() as ingest:
+            hits = rerank(Ranker(ingest.engine, taxonomy), query, found)[:limit]
+    # Waiting for the models takes time, in which an item may have been withdrawn.
     items = services.live_items(hit.id for hit in hits)
     hits = [hit for hit in hits if hit.id in items]
     with services.store.reading() as session:

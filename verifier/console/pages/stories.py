@@ -5,11 +5,12 @@ from typing import Literal
 
 from fastapi import APIRouter, Request, Response
 
+from verifier.console.case import reasons_for
 from verifier.console.fields import Cursor, Id, Seq
 from verifier.console.filters import address, story_url
-from verifier.console.outline import Outline, UnknownStoryError, outline_of, reasons_for
 from verifier.console.rendering import NavEntry, redirect, render
 from verifier.console.services import Served
+from verifier.serving.outline import Outline, UnknownStoryError, outline_of
 from verifier.store.browsing import Bookmark, Browsing
 
 _STORIES_A_PAGE = 25
@@ -92,4 +93,4 @@ def arrivals(services: Served, after: Seq, story: Id | None = None) -> dict[str,
             return {"count": session.of(Browsing).arrivals(after)}
         outline = outline_of(session, story)
     entries = (*outline.reports, *outline.attached)
-    return {"count": sum((entry.standing.arrival or 0) > after for entry in entries)}
+    return {"count": sum((entry.state.arrival or 0) > after for entry in entries)}

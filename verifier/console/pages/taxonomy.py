@@ -103,8 +103,8 @@ def foresee(request: Request, services: Served, form: Annotated[NodeForm, Form()
     changes = _checked(list(form.edits()))
     before = _in_force(services)
     after = edits.edited(before, changes)
-    with services.pipeline() as pipeline:
-        effect = preview(pipeline, services.finder, before, after)
+    with services.ingest() as ingest:
+        effect = preview(ingest, services.finder, before, after)
     shown = effect.changes[:_CHANGES_SHOWN]
     items = services.live_items(key for c in shown for key in (c.after.seed, c.after.candidate))
     return render(

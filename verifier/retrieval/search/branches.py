@@ -13,8 +13,8 @@ from verifier.linguistics.thicket import Thicket
 from verifier.linguistics.words import stem
 from verifier.model.item import Item
 from verifier.model.profile import FIELD_SEPARATOR, fields_of
-from verifier.pipeline.queries import UnknownItemError, live_items
 from verifier.retrieval.rarity import general_rarity
+from verifier.serving.items import UnknownItemError, live_items
 from verifier.store import Session
 from verifier.store.parses import Parses
 
@@ -51,10 +51,10 @@ def story_branches(session: Session, story: str) -> tuple[Branch, dict[str, Item
     """Copies count once. Of a larger story, the first and the latest reports stand for all."""
     current = session.stories.resolve(story)
     ids = session.stories.ends(current, MOST_REPORTS // 2) if current else []
-    standings, items = session.items.get(ids), live_items(session, ids)
+    states, items = session.items.get(ids), live_items(session, ids)
     texts: dict[str, Item] = {}
     for key in filter(items.__contains__, ids):
-        texts.setdefault(standings[key].original, items[key])
+        texts.setdefault(states[key].original, items[key])
     if not texts:
         raise UnknownItemError(f"No story has the id {story!r}.")
     return branches_of(session, list(texts.values())), items

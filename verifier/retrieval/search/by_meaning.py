@@ -10,8 +10,8 @@ from verifier.analysis.knowledge.senses import SenseChoice, Senses
 from verifier.errors import VerifierError
 from verifier.model.item import Item, Kind
 from verifier.model.profile import FIELD_SEPARATOR
-from verifier.pipeline.queries import live_items
 from verifier.retrieval.search.finder import LONGEST_QUERY, Finder, Found
+from verifier.serving.items import live_items
 from verifier.store import Session
 from verifier.store.groups import Groups
 
@@ -81,22 +81,20 @@ class MeaningSearch:
         most = max(limit, _CANDIDATES) + len(self._examples)
         by_words = finder.find(self._session, self._intent.words, kinds=kinds, limit=most)
         best = max((found.score for found in by_words), default=0) or 1
-        keywords = {found.standing.original: found.score / best for found in by_words}
+        keywords = {found.state.original: found.score / best for found in by_words}
         # Without words there is only meaning to go by.
         weight = self._intent.meaning if self._intent.words.strip() else 1
         nearby = []
         if weight and self.vector.any():
             nearby = finder.find(self._session, self._close_words(), kinds=kinds, limit=most)
         results = []
-        for key, found in {f.standing.original: f for f in (*nearby, *by_words)}.items():
+        for key, found in {f.state.original: f for f in (*nearby, *by_words)}.items():
             reading = self._senses.read(text_of(found.item))
             if self._examples.isdisjoint((key, found.item.id)) and not self._contradicts(reading):
                 likeness = float(unit(self._senses.meanings(reading).sum(axis=0)) @ self.vector)
                 score = (1 - weight) * keywords.get(key, 0) + weight * likeness
                 results.append(found._replace(score=score))
-        kept = [
-            found for found in results if found.score > 0 or found.standing.original in keywords
-        ]
+        kept = [found for found in results if found.score > 0 or found.state.original in keywords]
         return sorted(kept, key=lambda found: -found.score)[:limit]
 
     def _entry(self, word: str, concept: int) -> tuple[int, int]:

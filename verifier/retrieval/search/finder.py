@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from verifier.errors import VerifierError
 from verifier.linguistics.words import terms
-from verifier.model.events import ItemChange
 from verifier.model.item import Item, Kind
+from verifier.retrieval.follower import Follower
 from verifier.retrieval.search.postings import Postings
 from verifier.store import Session
-from verifier.store.items import Shelf, Standing
+from verifier.store.items import ItemState
 
 LONGEST_QUERY = 1000
 SEARCHED_ITEMS = 200_000
@@ -19,7 +19,7 @@ SEARCHED_ITEMS = 200_000
 
 class Found(NamedTuple):
     item: Item
-    standing: Standing
+    state: ItemState
     score: float
 
 
@@ -30,9 +30,8 @@ class Finder:
     """
 
     def __init__(self, capacity: int = SEARCHED_ITEMS) -> None:
-        self._capacity = capacity
         self._postings = Postings(capacity)
-        self._seq: int | None = None
+        self._follower = Follower(capacity)
         self._lock = threading.Lock()
 
     def find(
@@ -53,16 +52,16 @@ class Finder:
             ranked: Iterator[tuple[str, float]] = (
                 self._postings.ranked(keys, kinds, every_word=every_word) if keys else iter(())
             )
-        best: dict[str, tuple[Standing, float]] = {}
+        best: dict[str, tuple[ItemState, float]] = {}
         scores = {} if "\0" in query else {query.strip(): 0.0}
         scores |= islice(ranked, limit)
         while scores and len(best) < limit:
-            standings = session.items.get(scores)
-            for standing in filter(None, map(standings.get, scores)):
-                if standing.is_searchable and standing.kind in kinds and len(best) < limit:
-                    best.setdefault(standing.original, (standing, scores[standing.id]))
+            states = session.items.get(scores)
+            for state in filter(None, map(states.get, scores)):
+                if state.is_searchable and state.kind in kinds and len(best) < limit:
+                    best.setdefault(state.original, (state, scores[state.id]))
             scores = dict(islice(ranked, limit))
-        items = session.documents.items(standing.id for standing, _ in best.values())
+        items = session.documents.items(state.id for state, _ in best.values())
         return [Found(items[s.id], s, score) for s, score in best.values() if s.id in items]
 
     def catch_up(self, session: Session) -> None:
@@ -71,16 +70,7 @@ class Finder:
             self._catch_up(session)
 
     def _catch_up(self, session: Session) -> None:
-        head = session.log.head()
-        if head == self._seq:
-            return
-        changed: set[str] = set()
-        if self._seq is None:
-            standings = session.items.most_recent(self._capacity, (Shelf.NEWS, Shelf.ARCHIVE))
-        else:
-            changes = session.log.changes(self._seq, head)
-            changed = {change.item for change in changes if isinstance(change, ItemChange)}
-            standings = [s for s in session.items.get(changed).values() if s.is_searchable]
-        standings.sort(key=lambda standing: standing.recency)
-        self._postings.update(changed, session.documents.entries(standings))
-        self._seq = head
+        with self._follower.catching_up(session) as (changed, live):
+            if changed or live:
+                live.sort(key=lambda item: item.recency)
+                self._postings.update(changed, session.documents.entries(live))

@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verifier.model.item import Kind
-from verifier.model.profile import TERM
-from verifier.retrieval.index import IndexEntry
+from verifier.model.profile import TERM, IndexEntry
 from verifier.retrieval.rarity import rarity
 
 _SEGMENT_SIZE = 1024

@@ -52,7 +52,7 @@ def rerank(ranker: Ranker, query: str, found: Sequence[Found]) -> list[SearchRes
             taxonomy=scores[at].taxonomy,
             id=found[at].item.id,
             kind=found[at].item.kind,
-            story=found[at].standing.story,
+            story=found[at].state.story,
             title=found[at].item.title,
             snippet=snippets[at],
             shared=scores[at].shared,

@@ -9,8 +9,8 @@ import msgspec
 from verifier.analysis.knowledge.taxonomy import Taxonomy
 from verifier.analysis.page import lay_out
 from verifier.analysis.wording import Wording
+from verifier.ingest import Ingest
 from verifier.model.decision import Decision
-from verifier.pipeline.pipeline import Pipeline
 from verifier.retrieval.search import Finder
 from verifier.rule import Pair, Side
 from verifier.store import Session
@@ -39,25 +39,24 @@ class Preview(NamedTuple):
     changes: list[Change]
 
 
-def preview(pipeline: Pipeline, finder: Finder, before: Taxonomy, after: Taxonomy) -> Preview:
+def preview(ingest: Ingest, finder: Finder, before: Taxonomy, after: Taxonomy) -> Preview:
     """Judge, both ways, the closest calls among the pairs of items that have a changed term."""
-    with pipeline.store.reading() as session:
-        chain = pipeline.bench(session).chain
+    with ingest.store.reading() as session:
+        pairing = ingest.pairing(session)
+        chain = pairing.chain
         links = _touched(session, finder, before, after)
-        standings = session.items.get(key for k in links for key in (k.seed, k.candidate))
-        links = [k for k in links if standings[k.seed].is_live and standings[k.candidate].is_live]
-        thresholds = {key: chain.weights.kinds[s.kind].threshold for key, s in standings.items()}
+        states = session.items.get(key for k in links for key in (k.seed, k.candidate))
+        links = [k for k in links if states[k.seed].is_live and states[k.candidate].is_live]
+        thresholds = {key: chain.weights.kinds[s.kind].threshold for key, s in states.items()}
         closest = sorted(links, key=lambda k: abs(k.score - thresholds[k.candidate]))[:MOST_PAIRS]
         ids = {key for link in closest for key in (link.seed, link.candidate)}
-        profiles = list(pipeline.window.profiles(session, ids).values())
+        sides = {
+            k: _read_with(side, ingest, before, after) for k, side in pairing.sides(ids).items()
+        }
 
-    sides = {
-        side.profile.item.id: _read_with(side, pipeline, before, after)
-        for side in pipeline.window.index.corpus().sides(profiles)
-    }
     judged = [
         Change(*(chain.judge(Pair(*both)) for both in zip(sides[a], sides[b], strict=True)))
-        for _, a, b, *_ in closest
+        for a, b in ((link.seed, link.candidate) for link in closest)
         if a in sides and b in sides
     ]
     changes = [change for change in judged if change.before.score != change.after.score]
@@ -79,13 +78,13 @@ def _touched(session: Session, finder: Finder, before: Taxonomy, after: Taxonomy
             session, wording, limit=_MOST_ITEMS // len(wordings), every_word=True
         )
     }
-    return [link for link in session.decisions.links_of(ids) if not link.verdict]
+    return [link for link in session.decisions.links_of(ids) if link.measured and not link.override]
 
 
-def _read_with(side: Side, pipeline: Pipeline, *taxonomies: Taxonomy) -> list[Side]:
+def _read_with(side: Side, ingest: Ingest, *taxonomies: Taxonomy) -> list[Side]:
     """Only the topics depend on the taxonomy, and finding them takes no model."""
     item = side.profile.item
-    vocabulary = Wording(lay_out(item, pipeline.window.furniture.within(item)))
+    vocabulary = Wording(lay_out(item, ingest.recent.furniture.within(item)))
     profiles = (
         msgspec.structs.replace(side.profile, topics=vocabulary.topics(taxonomy))
         for taxonomy in taxonomies

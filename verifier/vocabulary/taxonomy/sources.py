@@ -14,11 +14,11 @@ from verifier.analysis.knowledge.taxonomy import tidy
 from verifier.analysis.page import lay_out
 from verifier.analysis.wording import Wording
 from verifier.errors import VerifierError
+from verifier.lifecycle.deliveries import live_among
 from verifier.linguistics.words import terms
 from verifier.model.item import Item, Kind
-from verifier.pipeline.revisions import Revisions
+from verifier.model.profile import IndexEntry
 from verifier.readers import Record
-from verifier.retrieval.index import IndexEntry
 from verifier.retrieval.search import Finder
 from verifier.retrieval.search.postings import Postings
 from verifier.retrieval.search.snippets import LONGEST_SNIPPET, sentence_with
@@ -77,20 +77,14 @@ class StoreSource(_ItemSource):
     def _find(self, words: str, limit: int) -> list[tuple[Item, str]]:
         with self._store.reading() as session:
             hits = self._finder.find(session, words, limit=limit, every_word=True)
-        return [(item, standing.story or item.id) for item, standing, _ in hits]
+        return [(item, state.story or item.id) for item, state, _ in hits]
 
 
 class CorpusSource(_ItemSource):
     """Items that no store has. They are held in memory, and a day stands in for a story."""
 
     def __init__(self, records: Iterable[Record]) -> None:
-        revisions = Revisions({}, {}, set())
-        for record in records:
-            revisions.take(record)
-        revisions.settle()
-        self._items = {
-            k: v for k, v in revisions.contents.items() if revisions.standings[k].is_live
-        }
+        self._items, _ = live_among(records)
         self._postings = Postings(len(self._items))
         entries = (
             IndexEntry(key, item.kind, "", None, 0, Wording(lay_out(item)).terms().tobytes(), b"")

@@ -1,0 +1,109 @@
+"""A store that release 0.1.0 wrote from the demo's items, and what that release served from it."""
+
+import json
+import lzma
+from pathlib import Path
+
+import pytest
+from alembic import command
+from alembic.config import Config
+from sqlalchemy import MetaData, create_engine, func, make_url, select
+
+from tests.laws.doors import Portal, by_python, plainly
+from tests.news import act, related, sample, send
+from verifier.audit.versions import checked
+from verifier.editorial.actions import undo
+from verifier.ingest import Ingest
+from verifier.store import Store
+from verifier.store.audits import Audits
+from verifier.store.database import MIGRATIONS, VERSION_TABLE
+from verifier.store.groups import Groups
+from verifier.store.verdicts import Verdicts
+from verifier.store.versions import Asset
+
+RELEASED = Path(__file__).parent / "released"
+THEN = json.loads((RELEASED / "0.1.0.json").read_text())
+# That release listed whichever copy of a text had been judged, and this one lists the original.
+SERVED = {
+    key: (box["story"], {other.replace("leeds-copy", "leeds-1") for other in box["related"]})
+    for key, box in THEN["served"].items()
+}
+
+
+def tables_of(connection):
+    metadata = MetaData()
+    metadata.reflect(connection)
+    return metadata.tables
+
+
+def engine_of(db):
+    url = make_url(db).set(drivername="postgresql+psycopg") if "://" in db else f"sqlite:///{db}"
+    return create_engine(url, isolation_level="AUTOCOMMIT")
+
+
+@pytest.fixture
+def store(db, tmp_path):
+    """On PostgreSQL, the same rows in that release's tables."""
+    file = tmp_path / "released.db" if "://" in db else Path(db)
+    file.write_bytes(lzma.decompress((RELEASED / "0.1.0.db.xz").read_bytes()))
+    if "://" in db:
+        with engine_of(str(file)).connect() as source, engine_of(db).connect() as target:
+            config = Config(attributes={"connection": target})
+            config.set_main_option("script_location", str(MIGRATIONS))
+            command.upgrade(config, "0004")
+            ours = tables_of(target)
+            for name, table in tables_of(source).items():
+                if name != VERSION_TABLE and (
+                    rows := source.execute(select(table)).mappings().all()
+                ):
+                    target.execute(ours[name].delete())
+                    target.execute(ours[name].insert(), rows)
+    with Store(db) as opened:
+        yield opened
+
+
+def test_all_of_it_is_found(store, db):
+    with engine_of(db).connect() as connection:
+        tables = tables_of(connection)
+        for name, count in THEN["rows"].items():
+            assert (
+                not count
+                or connection.scalar(select(func.count()).select_from(tables[name])) >= count
+            )
+    assert plainly(by_python(store, SERVED)) == SERVED
+    assert plainly(Portal().follow(store).served(SERVED)).keys() == SERVED.keys()
+    with store.reading() as session:
+        assert len(session.of(Verdicts).latest(10**9, 10)) == 2
+        assert len(session.rulings.latest(10**9, 10)) == THEN["rows"]["rulings"]
+        assert len(session.of(Audits).answered()) == 5
+        assert session.of(Groups).members("fires") == ["fire-leeds-1"]
+        assert session.versions.active() == dict.fromkeys(Asset, 1)
+        for asset in Asset:
+            assert checked(asset, session.versions.content(asset, 1))
+
+
+def test_its_actions_can_be_undone(store):
+    for seq in THEN["actions"].values():
+        act(store, undo, seq)
+    served = plainly(by_python(store, SERVED))
+    stories = {}
+    for key, (story, _) in served.items():
+        stories.setdefault(story, set()).add(key.rpartition("-")[0])
+    assert sorted(map(len, stories.values())) == [1] * 6
+    assert {"fire-leeds-video", "fire-leeds-photo"} <= served["fire-leeds-1"][1]
+    assert "stray-fire-photo" not in served["fire-leeds-1"][1]
+    assert "fire-bristol-photo" in served["fire-bristol-1"][1]
+    assert (
+        Portal().follow(store).served(["ferry-seattle-1"])["ferry-seattle-1"][0]
+        == served["ferry-seattle-1"][0]
+    )
+
+
+def test_work_goes_on_in_it(store, engine):
+    ingest = Ingest(store, engine, 100)
+    assert not send(ingest, "fire-leeds-1", "fossil-winton-video").changed
+    result = send(ingest, "strike-dublin-3")
+    assert {decision.chain[:2] for decision in result.decisions} == {"v1"}
+    assert {"strike-dublin-1", "inside"} & set(related(store, "strike-dublin-3"))
+    send(ingest, sample("fire-leeds-2", id="later", text=f"Later. {sample('fire-leeds-2').text}"))
+    assert related(store, "later")[0] == "stray-fire-photo"

@@ -1,0 +1,1 @@
+"""What editors rule: their actions, and Undo. No models."""

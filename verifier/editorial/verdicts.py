@@ -1,0 +1,115 @@
+"""Editors' verdicts on pairs, each in a transaction of `Store.writing()`."""
+
+import time
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from verifier.errors import VerifierError
+from verifier.model.decision import Outcome
+from verifier.model.events import Action, Event, Ruling, Verdict
+from verifier.serving.items import shown
+from verifier.serving.outline import related_box
+from verifier.serving.publishing import all_copies, publish
+from verifier.serving.truths import Truths
+from verifier.store import Session
+from verifier.store.decisions import Link
+from verifier.store.items import ItemState
+from verifier.store.verdicts import Verdicts
+
+_A_MOMENT = 0.001
+
+
+def give_verdict(
+    session: Session,
+    editor: str,
+    seed: str,
+    candidate: str,
+    verdict: Outcome | None,
+    at: float | None = None,
+) -> list[Event]:
+    """None takes a verdict back. One given `at` a time before the last is a replay, and ignored."""
+    if seed == candidate:
+        raise VerifierError("Name two different items.")
+    one, other = shown(session, seed), shown(session, candidate)
+    link = session.decisions.link(seed, candidate) or Link.between(one, other)
+    if at is not None and at <= (link.verdict_at or 0):
+        return []
+    truths = Truths(session, [one, other])
+    if verdict is Outcome.PASSED and one.original != other.original:
+        truths.refuse_if_excluded([one], other.story)
+        truths.refuse_if_excluded([other], one.story)
+    given = Verdict(0, link.seed, link.candidate, verdict, editor, at or _after(link))
+    events = _put_in_force(session, given, [link])
+    if verdict and (move := _move(session, replace(given, seq=events[0].seq or 0))):
+        session.rulings.save(move)
+        events += publish(session, all_copies(session, move.moved))
+    return events
+
+
+def undo_verdict(session: Session, editor: str, seq: int) -> list[Event]:
+    """The verdict before it, if any, comes back in force."""
+    verdicts = session.of(Verdicts)
+    undone = verdicts.get(seq)
+    given = verdicts.on_pair(undone.seed, undone.candidate) if undone else []
+    gone = {verdict.undoes for verdict in given}
+    if not undone or undone.undoes or seq in gone:
+        raise VerifierError(f"No action {seq} is in force.")
+    latest, *earlier = (v for v in given if not v.undoes and v.seq not in gone)
+    if latest.seq != seq:
+        raise VerifierError(f"{latest.editor} has given another verdict on this pair since.")
+    links = session.decisions.links_with_verdicts(seq)
+    restored = earlier[0] if earlier else None
+    at = max(map(_after, links), default=time.time())
+    undoing = replace(
+        undone, verdict=restored and restored.verdict, editor=editor, at=at, undoes=seq
+    )
+    return _put_in_force(session, undoing, links, restored.seq if restored else None)
+
+
+def _after(link: Link) -> float:
+    """A verdict from a machine whose clock runs ahead must not make the next pass for a replay."""
+    return max(time.time(), (link.verdict_at or 0) + _A_MOMENT)
+
+
+def _put_in_force(
+    session: Session, verdict: Verdict, links: Sequence[Link], restored_seq: int | None = None
+) -> list[Event]:
+    (verdict,) = session.log.append([verdict])
+    session.of(Verdicts).save(verdict)
+    seq = restored_seq if verdict.undoes else verdict.seq
+    replaced = [link.verdict_seq for link in links if link.verdict_seq]
+    for old in replaced:
+        session.rulings.set_in_force(old, False)
+    session.rulings.set_in_force(seq, True)
+    session.decisions.save_links(
+        replace(link, verdict=verdict.verdict, verdict_seq=seq, verdict_at=verdict.at)
+        for link in links
+    )
+    moved = session.rulings.covered_by(*replaced, seq or 0)
+    return [verdict, *publish(session, all_copies(session, [*moved, *(k.seed for k in links)]))]
+
+
+def _move(session: Session, verdict: Verdict) -> Ruling | None:
+    """A yes brings a lone article into the other's story. A no sends out one that it alone held."""
+    one, other = shown(session, verdict.seed), shown(session, verdict.candidate)
+    is_yes = verdict.verdict is Outcome.PASSED
+    if not (one.story and other.story) or is_yes == (one.story == other.story):
+        return None
+    truths = Truths(session, [one, other])
+    for mover, partner in () if one.original == other.original else ((one, other), (other, one)):
+        if truths.is_curated(mover.story) or truths.split_between(one.story, other.story):
+            continue
+        if _is_alone(session, mover) if is_yes else _is_unlinked(session, mover):
+            story = partner.story if is_yes else f"s{verdict.seq}"
+            who = verdict.seq, Action.MOVE, verdict.editor, verdict.at
+            return Ruling(*who, story, moved=(mover.original,))
+    return None
+
+
+def _is_alone(session: Session, seed: ItemState) -> bool:
+    return all(m.original == seed.original for m in session.stories.members(seed.story or ""))
+
+
+def _is_unlinked(session: Session, seed: ItemState) -> bool:
+    return all(entry.state.story != seed.story for entry in related_box(session, seed))

@@ -1,0 +1,63 @@
+"""Removes items' text from the store for good."""
+
+import time
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from verifier.errors import VerifierError
+from verifier.lifecycle.deliveries import Deliveries
+from verifier.lifecycle.recording import record
+from verifier.model.item import Status
+from verifier.store import Session, Store
+from verifier.store.items import Visibility
+
+_ITEMS_A_TRANSACTION = 200
+
+
+def purge(store: Store, ids: Sequence[str]) -> int:
+    """Cancel the items and all that only they hold, and erase their text and every quote of it.
+
+    The cancellation stays behind, so that a replay cannot bring an item back.
+    """
+    done: set[str] = set()
+    for start in range(0, len(ids), _ITEMS_A_TRANSACTION):
+        with store.writing() as session:
+            gone = purged_with(session, set(ids[start : start + _ITEMS_A_TRANSACTION]) - done)
+            batch = Deliveries.apply(session, (), due=gone)
+            for key in gone:
+                batch.states[key] = replace(
+                    batch.states[key],
+                    status=Status.CANCELED,
+                    visibility=Visibility.WITHDRAWN,
+                    withdrawn_at=time.time(),
+                    **dict.fromkeys(("digest", "content_digest"), ""),
+                    **dict.fromkeys(("url", "due", "formed")),
+                )
+            batch.settle()
+            record(session, batch, {})
+            session.documents.delete(gone)
+            session.decisions.erase_quotes(link.id for link in session.decisions.links_of(gone))
+        done |= gone
+    if not store.erase_remnants():
+        raise VerifierError(
+            f"{len(done)} items are erased, but another process is reading the store, "
+            "so their text is still in its files. Run the same purge again once that has ended."
+        )
+    return len(done)
+
+
+def purged_with(session: Session, ids: set[str]) -> set[str]:
+    """The stored ones of these, and what came in them, unless it came alone or in another too."""
+    items = session.items.get(session.items.with_contents(ids))
+    holdings = session.items.holders(items)
+    holders = session.items.get(holder for _, holder in holdings)
+    gone = ids & items.keys()
+    while True:
+        kept = {
+            item for item, by in holdings if by not in gone and by in holders and holders[by].digest
+        }
+        inside = {item for item, by in holdings if by in gone and item in items} - kept - gone
+        if not (inside := {key for key in inside if not items[key].came_alone}):
+            return gone
+        gone |= inside

@@ -1,0 +1,67 @@
+"""Stores what deliveries have changed. What they hide is retracted in the same transaction."""
+
+from collections.abc import Callable, Mapping
+
+from msgspec.structs import replace
+
+from verifier.lifecycle.deliveries import Deliveries
+from verifier.model.decision import Outcome
+from verifier.model.events import Event, ItemChange, ReviewDue
+from verifier.model.item import Item
+from verifier.model.profile import Profile
+from verifier.requests import Result
+from verifier.serving.publishing import publish
+from verifier.store import Session
+from verifier.store.items import ItemState
+from verifier.store.log import never
+from verifier.stories.copies import part_from_copies
+
+
+def record(
+    session: Session,
+    batch: Deliveries,
+    profiles: Mapping[str, Profile],
+    is_quiet: Callable[[Event], bool] = never,
+) -> Result:
+    """Under the write lock. Items that have come into sight or were corrected await judging."""
+    changes = session.log.append((ItemChange(0, item.id) for item in batch.changed), is_quiet)
+    changed = [_numbered(batch, change) for change in changes]
+    known = [item for item in changed if item.id in batch.before]
+    # A copy is one no longer if it is hidden, or its text is now another.
+    texts = {entry.id: entry.text_key for entry in session.documents.entries(known)}
+    leaving = [
+        item.id
+        for item in known
+        if not item.is_live
+        or (item.id in profiles and profiles[item.id].text_key != texts.get(item.id))
+    ]
+    events, inherited = part_from_copies(session, leaving, is_quiet)
+
+    ours = session.items.get(item.id for item in known)
+    changed = [replace(item, copy_of=ours.get(item.id, item).copy_of) for item in changed]
+    session.items.save(changed)
+    contents: dict[str, Item | Profile] = {**batch.contents, **profiles}
+    session.documents.save(contents[item.id] for item in changed if item.id in contents)
+    session.items.change_holders(batch.holdings_before, batch.holdings)
+    session.items.keep_receipts(batch.receipts)
+
+    corrected = {item.id for item in known if item.revised != batch.before[item.id].revised}
+    reviews = [
+        ReviewDue(0, link.seed, link.candidate, key)
+        for link in session.decisions.links_of(corrected, only_passed=True)
+        for key in corrected.intersection((link.seed, link.candidate))
+        if link.verdict is Outcome.PASSED
+    ]
+    affected = [*(item.id for item in known), *(event.item for event in events)]
+    logged: list[Event] = [*changes, *events, *session.log.append(reviews, is_quiet)]
+    logged += publish(session, affected, inherited, is_quiet=is_quiet) if affected else []
+    return Result(changed, logged, batch.refusals, batch.skips)
+
+
+def _numbered(batch: Deliveries, change: ItemChange) -> ItemState:
+    new, old = batch.states[change.item], batch.before.get(change.item)
+    if not (old and old.digest and old.content_digest == new.content_digest):
+        new = replace(new, revised=change.seq, formed=new.formed if new.kind.is_seed else None)
+    if batch.is_entering(new):
+        return replace(new, arrival=new.arrival or change.seq, unjudged=change.seq)
+    return new if new.is_live else replace(new, unjudged=None)

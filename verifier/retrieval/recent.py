@@ -1,0 +1,81 @@
+"""One process's memory of the store: the index, the latest profiles, and sources' furniture."""
+
+from collections import OrderedDict
+from collections.abc import Collection, Sequence
+
+from verifier.analysis.analyzer import Analyzer
+from verifier.analysis.furniture import Furniture
+from verifier.model.item import Item
+from verifier.model.profile import IndexEntry, Profile
+from verifier.retrieval.follower import Follower
+from verifier.retrieval.index import Index
+from verifier.store import Session
+from verifier.store.items import ItemState
+
+_PROFILES_KEPT = 1500
+_ITEMS_THAT_SHOW_FURNITURE = 1500
+
+
+class RecentItems:
+    def __init__(self, follower: Follower, analyzer: Analyzer, size: int) -> None:
+        self.follower = follower
+        self.analyzer = analyzer
+        self.index = Index(size)
+        self.furniture = Furniture()
+        # By id and digest, so that a correction needs no word to the cache.
+        self._profiles: OrderedDict[tuple[str, str], Profile] = OrderedDict()
+
+    def catch_up(self, session: Session) -> None:
+        with self.follower.catching_up(session) as (changed, live):
+            for key in changed:
+                self.index.remove(key)
+            self.take_in(session, live)
+
+    def take_in(self, session: Session, items: Sequence[ItemState]) -> None:
+        ours = {item.id: profile for item in items if (profile := self._cached(item))}
+        others = [item for item in items if item.id not in ours]
+        entries = {entry.id: entry for entry in session.documents.entries(others)}
+        entries |= {s.id: IndexEntry.of(ours[s.id], s.recency) for s in items if s.id in ours}
+        self.index.add(entries[item.id] for item in items if item.id in entries)
+        latest = (item.id for item in others[-_ITEMS_THAT_SHOW_FURNITURE:] if item.source)
+        for item in session.documents.items(latest).values():
+            self.furniture.observe(item)
+
+    def analyze(self, items: Sequence[Item], states: Sequence[ItemState]) -> dict[str, Profile]:
+        for item in items:
+            self.furniture.observe(item)
+        profiles = {p.item.id: p for p in self.analyzer.analyze(items, self.furniture)}
+        self._profiles |= {(s.id, s.digest): profiles[s.id] for s in states if s.id in profiles}
+        return profiles
+
+    def profiles(
+        self, session: Session, items: Collection[ItemState]
+    ) -> tuple[dict[str, Profile], list[Profile]]:
+        """The items' profiles, and those among them that were outdated and had to be rebuilt."""
+        found = {item.id: profile for item in items if (profile := self._cached(item))}
+        missing = [item for item in items if item.id not in found]
+        stored = session.documents.profiles((item.id for item in missing), self.analyzer.version)
+        found |= {key: each for key, each in stored.items() if isinstance(each, Profile)}
+        outdated = [each for each in stored.values() if isinstance(each, Item)]
+        rebuilt = self.analyzer.analyze(outdated, self.furniture)
+        found |= {profile.item.id: profile for profile in rebuilt}
+        # One that was corrected while it was being read must not be kept under its old digest.
+        now = session.items.get(stored)
+        self._profiles |= {
+            (s.id, s.digest): found[s.id]
+            for s in missing
+            if s.id in now and now[s.id].digest == s.digest
+        }
+        return found, rebuilt
+
+    def trim(self) -> None:
+        self.index.trim()
+        while len(self._profiles) > _PROFILES_KEPT:
+            self._profiles.popitem(last=False)
+
+    def _cached(self, item: ItemState) -> Profile | None:
+        profile = self._profiles.get((item.id, item.digest))
+        if not profile or profile.version != self.analyzer.version:
+            return None
+        self._profiles.move_to_end((item.id, item.digest))
+        return profile

@@ -1,0 +1,32 @@
+"""The items that may be shown."""
+
+from collections.abc import Iterable
+
+from verifier.errors import VerifierError
+from verifier.model.item import Item
+from verifier.store import Session
+from verifier.store.items import ItemState
+
+
+class UnknownItemError(VerifierError):
+    """No such item may be shown."""
+
+
+def not_shown(item_id: str) -> UnknownItemError:
+    """A hidden item answers exactly as one that never came: that it exists may be the secret."""
+    return UnknownItemError(
+        f"No item that may be shown has the id {item_id!r}: it is unknown, withdrawn or embargoed."
+    )
+
+
+def shown(session: Session, item_id: str) -> ItemState:
+    state = session.items.get([item_id]).get(item_id)
+    if not (state and state.is_live):
+        raise not_shown(item_id)
+    return state
+
+
+def live_items(session: Session, ids: Iterable[str]) -> dict[str, Item]:
+    """Those of the items that may be shown. Status is read last, so it is never the staler."""
+    items = session.documents.items(ids)
+    return {key: items[key] for key, s in session.items.get(items).items() if s.is_live}

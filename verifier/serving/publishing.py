@@ -1,0 +1,167 @@
+"""Brings what is served into line with the three truths, and logs each difference.
+
+Every writer ends its transaction here. Doors read the result and the relay sends the log, so they
+cannot disagree.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+
+from msgspec.structs import replace
+
+from verifier.model.decision import Decision, Outcome, Override, Row
+from verifier.model.events import Action, Event, StoryMove
+from verifier.model.profile import Gate
+from verifier.serving.truths import Truths
+from verifier.store import Session
+from verifier.store.decisions import Link
+from verifier.store.items import ItemState
+from verifier.store.log import never
+
+
+def publish(
+    session: Session,
+    items: Iterable[str],
+    measured: Collection[Decision] = (),
+    stories: Iterable[str] = (),
+    is_quiet: Callable[[Event], bool] = never,
+) -> list[Event]:
+    """`items` have changed, pairs were newly `measured`, and rulings on `stories` came or went."""
+    changed = {*items, *_under_rulings(session, stories)}
+    moves = _move(session, changed)
+    # What is ruled on a story follows its last article, and so may reach others.
+    if redirected := _under_rulings(session, _redirect(session, moves)):
+        further = _move(session, redirected)
+        _redirect(session, further)
+        moves += further
+    logged = session.log.append(moves, is_quiet)
+    return [*logged, *_relink(session, changed | redirected, measured, is_quiet)]
+
+
+def publish_all_rulings(session: Session) -> None:
+    rulings, judged = session.rulings.all(), session.decisions.links_with_verdicts()
+    named = session.rulings.covered_by(*(ruling.seq for ruling in rulings))
+    items = all_copies(session, [*named, *(link.seed for link in judged)])
+    publish(session, items, stories=filter(None, (ruling.story for ruling in rulings)))
+
+
+def all_copies(session: Session, ids: Iterable[str]) -> list[str]:
+    """These items, and all that repeat their texts."""
+    return session.items.copies(*{item.original for item in session.items.get(ids).values()})
+
+
+def _under_rulings(session: Session, stories: Iterable[str]) -> set[str]:
+    """The articles of these stories, and of those that rulings tie to them."""
+    if not (stories := set(stories)):
+        return set()
+    tied = Truths(session, (), stories)
+    if not tied.rulings:
+        return set()
+    members = session.stories.members(*tied.stories)
+    return {*(member.id for member in members), *session.stories.formed_members(*tied.stories)}
+
+
+def _move(session: Session, ids: Collection[str]) -> list[StoryMove]:
+    items = sorted(session.items.get(ids).values(), key=lambda item: item.arrival or 0)
+    truths = Truths(session, items)
+    moves = [
+        StoryMove(0, item.id, story, item.story)
+        for item in items
+        if (story := truths.story_of(item)) != item.story
+    ]
+    session.stories.serve({move.item: move.story for move in moves})
+    return moves
+
+
+def _redirect(session: Session, moves: Collection[StoryMove]) -> set[str]:
+    """An emptied story's id leads to where its articles went, until any come back.
+
+    Returns the stories at both ends of each redirect that came or went.
+    """
+    entered = {move.story for move in moves if move.story}
+    left = {move.previous: move.story for move in moves if move.previous and move.story}
+    emptied = {story: left[story] for story in left.keys() - session.stories.inhabited(left)}
+    refilled = {s: old.to for s, old in session.stories.redirects(entered).items() if s in entered}
+    session.stories.redirect(dict.fromkeys(entered) | emptied)
+    return {story for ends in (refilled | emptied).items() for story in ends}
+
+
+def _relink(
+    session: Session,
+    ids: Collection[str],
+    measured: Collection[Decision],
+    is_quiet: Callable[[Event], bool],
+) -> list[Decision]:
+    findings = {decision.id: decision for decision in measured}
+    links = {d.id: Link(d.id, d.seed, d.candidate) for d in measured}
+    links = {link.id: link for link in _ruled_links(session, ids)} | links
+    links |= session.decisions.links(links)
+    links |= {link.id: link for link in session.decisions.links_of(ids)}
+    items = session.items.get(key for link in links.values() for key in (link.seed, link.candidate))
+    truths = Truths(session, items.values())
+
+    outdated: list[Link] = []
+    for link in links.values():
+        if link.id in findings:
+            passes = findings[link.id].passed
+        else:
+            # Until corrected text is measured, a link that the chain passed can only stay or go.
+            is_shown = link.passed and not link.override
+            passes = (link.margin or 0) >= 0 and (link.is_current(items) or is_shown)
+        override = truths.override(items[link.seed], items[link.candidate], passes)
+        now = replace(link, passed=override.passes if override else passes, override=override)
+        is_news = link.passed if override is Override.WITHDRAWN else now != link
+        if is_news or link.id in findings:
+            outdated.append(now)
+
+    stored = session.decisions.findings(link for link in outdated if link.id not in findings)
+    known = findings | {
+        key: old if links[key].is_current(items) else old.unquoted() for key, old in stored.items()
+    }
+    logged = session.log.append(
+        (_as_served(link, known.get(link.id), items) for link in outdated), is_quiet
+    )
+    session.decisions.save_links(
+        replace(link, seq=served.seq or 0, score=served.score)
+        if link.id not in findings
+        else replace(
+            link,
+            seq=served.seq or 0,
+            score=served.score,
+            measured=served.seq or 0,
+            margin=findings[link.id].margin,
+        )
+        for link, served in zip(outdated, logged, strict=True)
+    )
+    return logged
+
+
+def _ruled_links(session: Session, ids: Collection[str]) -> Iterator[Link]:
+    """Pairs that a pin or a merge may join, though the search never proposed them."""
+    items = [item for item in session.items.get(ids).values() if item.is_live and not item.copy_of]
+    truths = Truths(session, items)
+    for story in truths.stories:
+        if not (rulings := truths.on_story(story, Action.PIN, Action.MERGE)):
+            continue
+        named = all_copies(session, session.rulings.covered_by(*(r.seq for r in rulings)))
+        guests = [item for item in session.items.get(named).values() if not item.copy_of]
+        for member in session.stories.members(story):
+            for guest in () if member.copy_of else guests:
+                if guest.id != member.id and (member.id in ids or guest.id in ids):
+                    yield Link.between(member, guest)
+
+
+def _as_served(link: Link, findings: Decision | None, items: Mapping[str, ItemState]) -> Decision:
+    if findings is None:
+        rows = (
+            ()
+            if link.override
+            else (Row("gate", Gate.EDITOR, None, 0.0, "No editor's word joins them now"),)
+        )
+        ends = link.seed, link.candidate, items[link.candidate].kind
+        findings = Decision(
+            link.id, *ends, Outcome.FAILED, 0.0, 0.0, 0.5, Gate.EDITOR, "editor", rows
+        )
+    outcome = Outcome.PASSED if link.passed else Outcome.FAILED
+    return replace(
+        findings.overridden(link.override), decision=outcome, story=items[link.seed].story
+    )

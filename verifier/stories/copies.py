@@ -1,0 +1,72 @@
+"""Copies of one text share their links, so none may take those with it when it leaves."""
+
+from collections.abc import Callable, Collection
+
+from msgspec.structs import replace
+
+from verifier.model.decision import Decision, pair_id
+from verifier.model.events import CopyChange, Event
+from verifier.store import Session
+from verifier.store.decisions import Link
+
+
+def mark_copies(
+    session: Session, originals: dict[str, str | None], is_quiet: Callable[[Event], bool]
+) -> list[CopyChange]:
+    session.items.mark_copies(originals)
+    return session.log.append((CopyChange(0, *each) for each in originals.items()), is_quiet)
+
+
+def part_from_copies(
+    session: Session, leaving: Collection[str], is_quiet: Callable[[Event], bool]
+) -> tuple[list[CopyChange], list[Decision]]:
+    """The earliest copy that stays inherits from those that leave. Returns the findings for it."""
+    marks: dict[str, str | None] = {}
+    heirs: dict[str, str] = {}
+    items = session.items.get(leaving)
+    for original in {item.original for item in items.values()}:
+        if len(copies := session.items.copies(original)) == 1:
+            continue
+        staying = [key for key in copies if key not in items]
+        marks |= {key: None for key in copies[1:] if key in items}
+        if staying and staying[0] != original:
+            marks |= dict.fromkeys(staying, staying[0]) | {staying[0]: None}
+        heirs |= {key: staying[0] for key in copies if staying and key in items}
+        # What editors ruled on a text holds for each copy, wherever that goes.
+        rulings = {r.seq for found in session.rulings.covering(copies).values() for r in found}
+        ends = [*staying[:1], *(key for key in copies if key in items)]
+        session.rulings.cover((key, seq) for key in ends for seq in rulings)
+    inherited = _inherit_links(session, heirs, items.keys())
+    return mark_copies(session, marks, is_quiet), inherited
+
+
+def _inherit_links(
+    session: Session, heirs: dict[str, str], leaving: Collection[str]
+) -> list[Decision]:
+    links = [k for k in session.decisions.links_of(heirs) if k.verdict or (k.margin or 0) >= 0]
+    items = session.items.get(
+        {key for k in links for key in (k.seed, k.candidate)} | {*heirs.values()}
+    )
+    findings = session.decisions.findings(link for link in links if link.is_current(items))
+    inherited: dict[str, Decision] = {}
+    for link in links:
+        seed, candidate = (heirs.get(key, key) for key in (link.seed, link.candidate))
+        ends = items[seed], items[candidate]
+        if ends[0].original == ends[1].original or not all(
+            e.is_live and e.id not in leaving for e in ends
+        ):
+            continue
+        ours = session.decisions.link(seed, candidate) or Link(
+            pair_id(seed, candidate), seed, candidate
+        )
+        if link.verdict and (link.verdict_seq or 0) > (ours.verdict_seq or 0):
+            verdict = {
+                "verdict": link.verdict,
+                "verdict_seq": link.verdict_seq,
+                "verdict_at": link.verdict_at,
+            }
+            session.decisions.save_links([replace(ours, **verdict)])
+        if link.id in findings and not ours.measured:
+            ends_now = {"id": ours.id, "seed": ours.seed, "candidate": ours.candidate}
+            inherited[ours.id] = replace(findings[link.id].unquoted(), **ends_now)
+    return list(inherited.values())

@@ -1,0 +1,149 @@
+"""The chain's stories as they will stand once the batch at hand is committed."""
+
+from collections.abc import Callable, Iterable
+from itertools import count
+
+from verifier.model.events import Action, Event, StoryMerge
+from verifier.serving.truths import Truths
+from verifier.store import Session
+from verifier.store.items import ItemState
+from verifier.stories.copies import mark_copies
+
+_SAMPLE_FROM_EACH_END = 2
+# More than are needed, since the batch at hand may take some of them away.
+_FETCHED_FROM_EACH_END = 16
+
+
+class StoryDraft:
+    """Changes laid over what the store says. Only `write` writes."""
+
+    def __init__(self, session: Session, seeds: Iterable[ItemState]) -> None:
+        self.moved: dict[str, str] = {}
+        self.merged: dict[str, str] = {}
+        self.copies: dict[str, str] = {}
+        # For a newcomer, the member that it is most like, with which it goes if editors move that.
+        self.companions: dict[str, str] = {}
+        self._session = session
+        self._items = {seed.id: seed for seed in seeds}
+        self._uncopied = self._items.keys() - session.items.having_copies(self._items)
+        self._members: dict[str, list[str]] = {}
+
+    def read(self, ids: Iterable[str]) -> dict[str, ItemState]:
+        ids = list(ids)
+        self._items |= self._session.items.get(key for key in ids if key not in self._items)
+        return {key: self._items[key] for key in ids}
+
+    def story_of(self, key: str) -> str | None:
+        story = self.moved.get(key) or self.read([key])[key].formed
+        while story in self.merged:
+            story = self.merged[story]
+        return story
+
+    def sample(self, story: str) -> list[str]:
+        """A story's first and latest members: how it began, and what it has become."""
+        members = [key for key in dict.fromkeys(self._known(story)) if self.story_of(key) == story]
+        return list(
+            dict.fromkeys(members[:_SAMPLE_FROM_EACH_END] + members[-_SAMPLE_FROM_EACH_END:])
+        )
+
+    def is_curated(self, *stories: str | None, since: int = 0) -> bool:
+        """The chain adds to a story whose bounds an editor has drawn, and takes nothing from it."""
+        truths = Truths(self._session, (), filter(None, stories))
+        return any(truths.is_curated(story, since) for story in stories)
+
+    def open(self, seed: str) -> None:
+        """A story of its own, named after the seed's place in the log."""
+        state = self._items[seed]
+        name = f"s{state.arrival}"
+        names = (name if number == 1 else f"{name}-{number}" for number in count(1))
+        story = (
+            name
+            if state.arrival == state.unjudged
+            else next(n for n in names if not self._session.stories.known([n]))
+        )
+        self._members[story] = []
+        self.move(seed, story)
+
+    def move(self, seed: str, story: str) -> None:
+        """Its copies go with it."""
+        self.moved |= dict.fromkeys(self._with_copies(seed), story)
+        self._known(story).append(seed)
+
+    def merge(self, merged: str, into: str) -> None:
+        self._known(into).extend(self._known(merged))
+        self.merged[merged] = into
+
+    def mark_copy(self, item: str, original: str) -> None:
+        if self._items[item].copy_of != original:
+            self.copies |= dict.fromkeys(self._with_copies(item), original)
+
+    def write(
+        self, session: Session, weights: str, is_quiet: Callable[[Event], bool]
+    ) -> tuple[list[Event], list[str]]:
+        """Under the lock. Returns what it logged, and the items that are to be published."""
+        touched = [*self.moved, *self.copies, *session.stories.formed_members(*self.merged)]
+        marks = mark_copies(session, dict(self.copies), is_quiet)
+        session.stories.open({*self.moved.values()})
+        session.stories.form(self.moved, weights)
+        for merged, story in self.merged.items():
+            session.stories.retire(merged, story)
+        merges = (StoryMerge(0, story, merged) for merged, story in self.merged.items())
+        if self.companions and session.rulings.exist():
+            for seed, companion in self.companions.items():
+                rulings = Truths(session, [state := self.read([companion])[companion]]).covering(
+                    state
+                )
+                moves = (r for r in rulings if r.action in (Action.SPLIT, Action.MOVE))
+                session.rulings.cover((seed, ruling.seq) for ruling in moves)
+        return [*marks, *session.log.append(merges, is_quiet)], touched
+
+    def _with_copies(self, key: str) -> list[str]:
+        return [key] if key in self._uncopied else self._session.items.copies(key)
+
+    def _known(self, story: str) -> list[str]:
+        if story not in self._members:
+            self._members[story] = self._stored_ends(story)
+            self.read(self._members[story])
+        return self._members[story]
+
+    def _stored_ends(self, story: str, until: int | None = None) -> list[str]:
+        return self._session.stories.formed_ends(story, _FETCHED_FROM_EACH_END, until)
+
+
+class Hindsight(StoryDraft):
+    """For seeds that arrive again, under other weights.
+
+    A story speaks through the members that came before, or those that followed a seed into a wrong
+    story would hold it there. No id is retired, since a rollback may want it back.
+    """
+
+    _until = 0
+
+    def arrive(self, seed: ItemState) -> None:
+        self._until = seed.arrival or 0
+        self._members.clear()
+        self.moved.setdefault(seed.id, seed.formed or "")
+
+    def displaced(self) -> set[str]:
+        return {
+            key for key, item in self.read(self.moved).items() if item.formed != self.moved[key]
+        }
+
+    def merge(self, merged: str, into: str) -> None:
+        members = self.read([*self._session.stories.formed_members(merged), *self.moved])
+        for key, member in members.items():
+            if self.story_of(key) == merged and (member.arrival or 0) <= self._until:
+                self.move(key, into)
+
+    def write(
+        self, session: Session, weights: str, is_quiet: Callable[[Event], bool]
+    ) -> tuple[list[Event], list[str]]:
+        seeds = self.read(self.moved).values()
+        leaving = (seed for seed in seeds if seed.formed and seed.formed_by != weights)
+        session.stories.remember(leaving, session.log.head())
+        return super().write(session, weights, is_quiet)
+
+    def _stored_ends(self, story: str, until: int | None = None) -> list[str]:
+        members = self.read([*super()._stored_ends(story, self._until), *self.moved])
+        earlier = (m for m in members.values() if (m.arrival or 0) <= self._until)
+        return [member.id for member in sorted(earlier, key=lambda member: member.arrival or 0)]

@@ -10,6 +10,7 @@ import subprocess
 import tempfile
 import threading
 import time
+from collections import Counter
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -18,10 +19,12 @@ import typer
 from kafka import KafkaProducer
 from xopen import xopen
 
-from tests.chaos import b_cubed, stories_in, survive
+from tests.chaos import b_cubed, soak, stories_in, survive
 from tests.news import COMMAND
 from tests.servers import Kafka, Postgres
 from tests.stream import Stream
+from verifier.engine import Engine
+from verifier.settings import Settings
 from verifier.store import Store
 from verifier_consumers import broker
 
@@ -49,6 +52,25 @@ def chaos(corpus: Path, labelled: Path, articles: int = 3000, bad: int = 50, kil
     print(findings)
     print(f"B-cubed F1: workers {streamed:.4f}, run {alone:.4f}")
     raise typer.Exit(int(bool(findings.faults) or abs(streamed - alone) > 0.01))
+
+
+@app.command("soak")
+def run_soak(faults: int = 200, seed: int = 0):
+    """Corrections and takedowns through random faults, after which all doors must agree."""
+    struck = Counter()
+
+    def report(name):
+        struck[name] += 1
+        print(struck.total(), name, flush=True)
+
+    with (
+        servers() as (kafka, postgres, folder),
+        Stream(kafka, postgres.new_database(), folder, partitions=6) as stream,
+    ):
+        found = soak(stream, kafka, postgres, Engine.load(Settings()), faults, seed, report)
+        print(dict(struck), f"{len(stream.values('decisions'))} decisions published")
+    print(*found or ["All agree with the model."], sep="\n")
+    raise typer.Exit(int(bool(found)))
 
 
 @app.command()

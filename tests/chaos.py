@@ -2,20 +2,26 @@
 
 import json
 import os
+import random
 import signal
 import time
 from collections import Counter
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from statistics import fmean
 
 import msgspec
 
+from tests.console.serving import client_of, services_of
+from tests.laws.doors import Portal, disagreements
+from tests.laws.wire import Model, deliveries
 from tests.stream import until
 from verifier.model.decision import Decision
-from verifier.model.events import ItemChange, StoryMerge, StoryMove
+from verifier.model.events import CopyChange, ItemChange, StoryMerge, StoryMove
 from verifier.model.item import MAX_TITLE
 
+_DELIVERIES_A_FAULT = 12
 _BAD_VALUES = (
     b'{"id": "cut off", "title": "Ferry ru',
     b"\xff\xfe\x00 not text",
@@ -93,6 +99,54 @@ def survive(stream, kafka, postgres, articles, bad_count, kills, report=lambda f
     return _examine(stream, articles, {key.decode() for key, _ in bad})
 
 
+def soak(stream, kafka, postgres, engine, faults, seed=0, report=lambda fault: None):
+    """Strike at random while a wire corrects and withdraws. Returns what then differs from it."""
+    dice, model = random.Random(seed), Model()
+    workers = [stream.worker() for _ in range(2)]
+    wire = deliveries(seed, faults * _DELIVERIES_A_FAULT, events=1 + faults // 4)
+
+    def pause(worker, seconds):
+        os.kill(worker.pid, signal.SIGSTOP)
+        time.sleep(seconds)
+        os.kill(worker.pid, signal.SIGCONT)
+
+    strikes = {
+        "kill -9": (40, lambda worker: worker.kill()),
+        "restart": (10, lambda worker: worker.stop()),
+        "pause": (34, lambda worker: pause(worker, dice.random())),
+        "long pause": (8, lambda worker: pause(worker, stream.settings.session_timeout + 1)),
+        "database crash": (6, lambda _: (postgres.kill(), postgres.start())),
+        "broker restart": (2, lambda _: kafka.restart()),
+    }
+    for name in dice.choices(list(strikes), [share for share, _ in strikes.values()], k=faults):
+        victim = dice.choice(workers)
+        for worker in workers:
+            worker.start(wait=False)
+        victim.start()
+        send_wire(stream, model, islice(wire, _DELIVERIES_A_FAULT))
+        time.sleep(dice.random() / 2)
+        report(name)
+        strikes[name][1](victim)
+    for worker in workers:
+        worker.start()
+    stream.settle(timeout=600)
+    return differences(stream, engine, model)
+
+
+def send_wire(stream, model, sent):
+    """Stories that share photos share a key, since Kafka keeps no order between keys."""
+    sent = list(sent)
+    stream.send("items", *((b"%d" % event, json.dumps(one).encode()) for event, one in sent))
+    for _, document in sent:
+        model.take(document)
+
+
+def differences(stream, engine, model):
+    portal = Portal().take(stream.values("decisions") + stream.values("stories"))
+    found = disagreements(model, stream.store, client_of(services_of(stream.store, engine)), portal)
+    return found + [("dead letter", letter["cause"]) for letter in stream.values("dead_letters")]
+
+
 def b_cubed(found, true):
     """F1 of one grouping against another, each a story by item, over the items of `true`."""
     found = {item: found.get(item, item) for item in true}
@@ -118,7 +172,9 @@ def _examine(stream, articles, bad_keys):
     log = stream.log()
     arrivals = Counter(event.item for event in log if isinstance(event, ItemChange))
     pairs = Counter(event.id for event in log if isinstance(event, Decision))
-    public = [event for event in log if isinstance(event, Decision | StoryMove | StoryMerge)]
+    public = [
+        event for event in log if isinstance(event, Decision | StoryMove | StoryMerge | CopyChange)
+    ]
     stored = {_identity(json.loads(msgspec.json.encode(event))) for event in public}
     published = list(map(_identity, stream.values("decisions") + stream.values("stories")))
     sent = {(m.partition, m.offset) for m in stream.messages("items") if m.key.decode() in bad_keys}

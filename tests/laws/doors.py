@@ -1,6 +1,7 @@
 """What each door serves: every live item's story and related box."""
 
 import json
+import os
 import random
 import re
 from html import unescape
@@ -11,6 +12,9 @@ from verifier.serving.items import UnknownItemError
 from verifier.serving.outline import related_decisions
 from verifier_consumers.relay import publications
 from verifier_consumers.settings import KafkaSettings
+
+# More make a longer search.
+SEEDS = range(int(os.environ.get("LAW_SEEDS", "1")))
 
 
 def by_python(store, ids):
@@ -96,3 +100,24 @@ class Portal:
     def served(self, ids):
         boxes = self._boxes
         return {k: (portal.story(boxes, k), [(o, None) for o in portal.box(boxes, k)]) for k in ids}
+
+
+def disagreements(model, store, client, portal):
+    """Where the store, the API or a portal on the topics differs from a model of the wire."""
+    ids, live = list(model.said), model.headlines()
+    served = by_python(store, ids)
+    answers = {key: client.get("/api/items", params={"id": key}) for key in ids}
+    shown = {key: answer.json()["title"] for key, answer in answers.items() if answer.is_success}
+    linked = {other for _, box in served.values() for other, _ in box}
+    with store.reading() as session:
+        unjudged = [key for key, item in session.items.get(ids).items() if item.unjudged]
+    checks = {
+        "live in the store": served.keys() ^ live.keys(),
+        "headlines by the API": shown.items() ^ live.items(),
+        "hidden, yet linked": linked - live.keys(),
+        "in no story": {key for key in served if "story" in key and not served[key][0]},
+        "left unjudged": unjudged,
+        "boxes by the API": by_api(client, ids) != served,
+        "boxes by the topics": plainly(portal.served(ids)) != plainly(served),
+    }
+    return [(name, found) for name, found in checks.items() if found]

@@ -1,6 +1,5 @@
 """Whatever the wire, editors and ops do: all doors agree, and what is undone leaves no trace."""
 
-import os
 import random
 from contextlib import suppress
 
@@ -8,7 +7,7 @@ import pytest
 
 from tests.audit.newsroom import with_thresholds
 from tests.console.serving import client_of, services_of
-from tests.laws.doors import Portal, by_api, by_commands, by_console, by_python, plainly
+from tests.laws.doors import SEEDS, Portal, by_api, by_commands, by_console, by_python, plainly
 from tests.news import ITEMS, act, sample, send
 from verifier.audit import versions
 from verifier.editorial import actions
@@ -23,7 +22,6 @@ from verifier.store.tuning import Tuning
 from verifier.store.versions import Asset
 
 NEWS = [key for key in ITEMS if key.startswith(("fire-", "ferry-bergen"))]
-SEEDS = range(int(os.environ.get("LAW_SEEDS", "2")))
 
 
 class Day:

@@ -11,10 +11,14 @@ def read(payload: object) -> list[Outcome]:
     return read_message(text if isinstance(text, bytes) else text.encode(), "in")
 
 
-def items(payload: object) -> list[Item]:
+def records(payload: object) -> list[Record]:
     outcomes = read(payload)
     assert not [outcome for outcome in outcomes if isinstance(outcome, Refusal)]
-    return [outcome.item for outcome in outcomes if isinstance(outcome, Record)]
+    return [outcome for outcome in outcomes if isinstance(outcome, Record)]
+
+
+def items(payload: object) -> list[Item]:
+    return [record.item for record in records(payload)]
 
 
 def brief(outcomes: list[Outcome]) -> list[str]:

@@ -119,10 +119,86 @@ def test_a_podcast_is_skipped_but_a_narrated_article_is_not() -> None:
     assert brief(read(feed)) == ["Skip in:5", "https://gazette.test/b"]
 
 
-def test_an_entry_that_is_not_valid_yet_is_embargoed() -> None:
-    valid = "<dcterms:valid>start=2024-03-16T00:00:00Z; scheme=W3C-DTF</dcterms:valid>"
+def test_an_entry_is_shown_only_while_it_is_valid() -> None:
+    valid = "<dcterms:valid>name=Fair; start=2024-03-16; end=2024-03-18</dcterms:valid>"
     [item] = items(rss(entry("Ferry", link="a", more=valid)))
-    assert item.embargoed_until == datetime(2024, 3, 16, tzinfo=UTC)
+    assert (item.embargoed_until.day, item.expires.day) == (16, 18)
+    [item] = items(rss(entry("Ferry", link="a", more="<embargoDate>2024-03-17</embargoDate>")))
+    assert item.embargoed_until.day == 17
+
+
+@pytest.mark.parametrize(
+    ("spelling", "hour"),
+    [("15 Mar 2024 14:00 PKT", 9), ("15 Mar 2024 14:00 ET", 18), ("15 Mar 2024 14:00 IST", None),
+     ("2024", None), ("2024-03", None)],
+)  # fmt: skip
+def test_a_date_is_read_rightly_or_not_at_all(spelling, hour) -> None:
+    [item] = items(rss(entry("Ferry", link="a", more=f"<pubDate>{spelling}</pubDate>")))
+    assert (item.published and item.published.hour) == hour
+
+
+def test_escaped_cdata() -> None:
+    text = "<description>&lt;![CDATA[&lt;p&gt;All safe.&lt;/p&gt;]]&gt;</description>"
+    [item] = items(rss(entry("&lt;![CDATA[Ferry]]&gt;", link="a", more=text)))
+    assert (item.title, item.text) == ("Ferry", "All safe.")
+
+
+def test_an_atom_entry_document_is_the_entry_of_its_feed() -> None:
+    atom = 'xmlns="http://www.w3.org/2005/Atom"'
+    alone = f'<entry {atom}><id>urn:x:1</id><title>Ferry</title><link href="//g.test/a"/></entry>'
+    assert items(alone) == items(f"<feed {atom}>{alone}</feed>") != []
+
+
+def pictures(*addresses: str, markup: str) -> list[str]:
+    more = "".join(markup.format(address) for address in addresses)
+    if "media:" not in more:
+        more = f"<description><![CDATA[{more}]]></description>"
+    return ids(entry("Ferry", link="a", more=more))[1:]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<figure><img src="{}"><figcaption>On the sandbar</figcaption></figure>',
+        '<media:content url="{}"><media:text>On the sandbar</media:text></media:content>',
+    ],
+)
+@pytest.mark.parametrize("address", ["/{}.jpg", "/{}/large.jpg", "/photo?id={}"])
+def test_pictures_with_one_caption_have_ids_of_their_own(markup, address) -> None:
+    both = pictures(address.format(101), address.format(102), markup=markup)
+    assert len(set(both)) == 2
+    assert pictures(address.format(102), markup=markup) == both[1:]
+
+
+def test_sizes_of_one_picture_are_one_item() -> None:
+    markup = '<media:content url="{}"><media:title>On the sandbar</media:title></media:content>'
+    assert len(pictures("/ferry.jpg", "/ferry-300x200.jpg", "/ferry_thumb.png", markup=markup)) == 1
+
+
+@pytest.mark.parametrize(
+    ("privacy", "status"),
+    [("public", Status.USABLE), ("unlisted", Status.WITHHELD), ("private", Status.WITHHELD)],
+)
+def test_what_is_not_public_is_withheld(privacy, status) -> None:
+    video = {"kind": "youtube#video", "id": "abc", "snippet": {"title": "Tugs"}}
+    public = int(privacy == "public")
+    found = [
+        *items(video | {"status": {"privacyStatus": privacy}}),
+        *items(
+            {"stat": "ok", "photos": {"photo": [{"id": 5, "title": "Tug", "ispublic": public}]}}
+        ),
+        *items(f"""<rsp stat="ok"><photo id="5"><title>Tug</title>
+          <visibility ispublic="{public}"/></photo></rsp>"""),
+    ]
+    assert [(item.status, bool(item.title)) for item in found] == [(status, public)] * 3
+    assert all("status" in item.model_fields_set for item in found)
+
+
+def test_a_date_of_adding_or_a_year_alone_is_no_publication_time() -> None:
+    snippet = {"title": "Tugs", "publishedAt": "2024-03-15", "resourceId": {"videoId": "abc"}}
+    photo = {"id": 5, "title": "Tug", "datetaken": "1998-01-01 00:00:00", "datetakengranularity": 6}
+    assert items({"kind": "youtube#playlistItem", "snippet": snippet})[0].published is None
+    assert items({"stat": "ok", "photos": {"photo": [photo]}})[0].published is None
 
 
 def test_json_feed() -> None:

@@ -1,9 +1,12 @@
 import gzip
 import io
+import os
 import sys
+from datetime import date
 from pathlib import Path
 
 import pytest
+from openpyxl import Workbook
 from xopen import xopen
 
 from tests.readers.samples import RSS, brief, items, read
@@ -53,7 +56,9 @@ def test_a_gigantic_line_costs_only_itself() -> None:
 
 
 def test_a_bad_row_costs_only_itself() -> None:
-    table = b'id,title\n1,"Stray\n2,Fine\n3,"Two\nlines"\n4,one,too many\n5,caf\xe9\n6,Last\n'
+    table = (
+        b'id,title\n1,"Stray\n2,Fin\xc3\xa9\n3,"Two\nlines"\n4,one,too many\n5,caf\xe9\n6,Last\n'
+    )
     expected = ["Refusal in:2", "2", "3", "Refusal in:6", "Refusal in:7", "6"]
     assert brief(read(table)) == expected
 
@@ -65,7 +70,7 @@ def test_unquoted_tsv_keeps_its_quotes() -> None:
 @pytest.mark.parametrize(
     ("payload", "cause"),
     [
-        ("id,title\n1,a".encode("utf-16"), "not UTF-8"),
+        (b"PK\x03\x04cut off", "not a usable xlsx"),
         (b"id,title,Title\n1,a,b", "two columns are named 'title'"),
         (b"name,title\n1,a", "a column named id"),
         (b"<html><body/></html>", "the root 'html'"),
@@ -78,13 +83,39 @@ def test_an_unusable_input_names_the_cause(payload: bytes, cause: str) -> None:
     assert cause in refusal.cause
 
 
-@pytest.mark.parametrize(
-    "content", [f"{A}\n" * 50_000, "id,title\n" + "1,Ferry\n" * 200_000], ids=["jsonl", "csv"]
-)
-def test_records_are_streamed(content: str) -> None:
-    stream = io.BytesIO(content.encode())
-    assert brief([next(read_stream(stream, "in"))]) == ["1"]
-    assert stream.tell() < 100_000
+@pytest.mark.parametrize("start", [f"{A}\n", "id,title\n1,Ferry\n"], ids=["jsonl", "csv"])
+def test_a_pipes_first_record_does_not_wait_for_more(start: str) -> None:
+    reading, writing = os.pipe()
+    with os.fdopen(reading, "rb") as stream, os.fdopen(writing, "wb", buffering=0) as source:
+        source.write(start.encode())
+        assert brief([next(read_stream(stream, "in"))]) == ["1"]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+def test_a_table_as_excel_encodes_it(encoding: str) -> None:
+    plain, title = "1\tFerry runs aground\r\n" * 1000, "Zoë’s café wins £5m – at last"
+    assert items(f"id\ttitle\r\n{plain}2\t{title}\r\n".encode(encoding))[-1].title == title
+
+
+def test_a_table_in_another_code_page() -> None:
+    title = "Паром сел на мель у входа в порт"
+    assert items(f"id;title\r\n1;{title}\r\n".encode("cp1251"))[0].title == title
+
+
+def test_a_workbook_of_items_and_pairs() -> None:
+    workbook = Workbook()
+    for row in (["March"], [], ["ID", "Title", "Embargo"], [7, "Two\nlines", date(2099, 2, 1)]):
+        workbook.active.append(row)
+    pairs = workbook.create_sheet("Pairs")
+    pairs.append(["seed", "candidate"])
+    pairs.append([7, "b"])
+    workbook.save("desk.xlsx")
+    record, skip = read_inputs(["desk.xlsx"])
+    assert (record.origin, skip.origin) == ("desk.xlsx[Sheet]:4", "desk.xlsx[Pairs]")
+    assert [record.item] == items({"id": "7", "title": "Two lines", "embargo": "2099-02-01"})
+    assert list(read_table("desk.xlsx", ["seed", "candidate"])) == [
+        TableRow("desk.xlsx[Pairs]:2", {"seed": "7", "candidate": "b"})
+    ]
 
 
 @pytest.mark.parametrize("suffix", ["gz", "bz2", "xz", "zst"])

@@ -1,16 +1,20 @@
+import re
 from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 
 from tests.readers.samples import (
+    JSON_FEED,
     NEWS_MESSAGE,
     NINJS_1,
     NINJS_3,
+    RSS,
     brief,
     items,
     news_item,
     read,
+    records,
 )
 from verifier.model.item import Item, Kind, Status
 
@@ -60,7 +64,7 @@ def test_a_photo_keeps_the_restrictions_of_a_container_that_is_skipped(nature: s
     news = NINJS_3 | {"type": nature, "pubStatus": "withheld"}
     assert brief(read(news)) == ["Skip in:1", PHOTO]
     [photo] = items(news)
-    assert (photo.parent, photo.status, photo.embargoed_until) == (STORY, Status.WITHHELD, EMBARGO)
+    assert (photo.parent, photo.status, photo.embargoed_until) == (None, Status.WITHHELD, EMBARGO)
 
 
 def test_a_photo_does_not_escape_an_unreadable_embargo() -> None:
@@ -77,7 +81,7 @@ def test_a_teaser_does_not_overwrite_the_story_that_it_refers_to() -> None:
 
 def test_a_ninjs_package_gives_its_members() -> None:
     package = {"uri": "pack", "type": "composite", "headline": "Ferry", "associations": [NINJS_3]}
-    assert [(item.id, item.parent) for item in items(package)] == [(STORY, "pack"), (PHOTO, STORY)]
+    assert [(item.id, item.parent) for item in items(package)] == [(STORY, None), (PHOTO, STORY)]
 
 
 def test_a_newsml_message_with_a_package() -> None:
@@ -90,6 +94,62 @@ def test_a_newsml_message_with_a_package() -> None:
     assert (figure.text, figure.url, figure.parent) == ("Passengers come ashore", "f.jpg", STORY)
     assert (photo.id, photo.kind, photo.parent) == (PHOTO, Kind.IMAGE, STORY)
     assert (photo.text, photo.credit) == ("The ferry on the sandbar", "Wire/Jo Reed")
+
+
+@pytest.mark.parametrize("payload", [NINJS_1, NINJS_3, NEWS_MESSAGE, RSS, JSON_FEED])
+def test_a_parent_comes_first_and_lists_what_it_holds(payload) -> None:
+    story, *media = records(payload)
+    assert story.holds == tuple(record.item.id for record in media) != ()
+    assert {(record.inside, record.item.parent) for record in media} == {
+        (story.item, story.item.id)
+    }
+
+
+def test_only_content_in_a_format_that_nests_says_that_it_holds_nothing() -> None:
+    assert records(NINJS_1 | {"associations": {"main": None}})[0].holds == ()
+    assert records({"uri": STORY, "pubstatus": "withheld"})[0].holds is None
+    assert records({"id": STORY, "title": "Ferry"})[0].holds is None
+
+
+def test_a_photo_that_is_only_named_is_held_and_not_overwritten() -> None:
+    [story] = records(NINJS_1 | {"associations": {"main": {"uri": PHOTO, "type": "picture"}}})
+    [linking] = records(news_item("ferry", meta=f'<link residref="{PHOTO}"/>'))
+    assert story.holds == linking.holds == (PHOTO,)
+
+
+def test_a_photos_kill_need_not_say_its_type() -> None:
+    _, kill = items(NINJS_1 | {"associations": {"main": {"uri": PHOTO, "pubstatus": "canceled"}}})
+    assert (kill.id, kill.status) == (PHOTO, Status.CANCELED)
+
+
+def test_two_stories_of_one_message_share_a_photo() -> None:
+    link = f'<link residref="{PHOTO}"/>'
+    members = (
+        news_item("a", meta=link) + news_item("b", meta=link) + news_item("photo", "n:picture")
+    )
+    found = items(f"<newsMessage><itemSet>{members}</itemSet></newsMessage>")
+    assert [item.parent[-1] for item in found if item.id == PHOTO] == ["a", "b"]
+
+
+def test_a_wordless_photo_takes_its_packages_words() -> None:
+    bare = {"type": "picture", "renditions": {"main": {"href": "f.jpg"}}}
+    package = {"uri": "pack", "type": "composite", "headline": "Aground"}
+    assert items(package | {"associations": [NINJS_3, bare]})[-1].title == "Aground"
+    assert items(NINJS_1 | {"associations": [bare]})[-1].title == "Ferry runs aground"
+    wordless = re.sub("<contentMeta>.*?</contentMeta>", "", NEWS_MESSAGE, count=1, flags=re.DOTALL)
+    assert {item.id: item.title for item in items(wordless)}[PHOTO] == "Ferry runs aground"
+
+
+def test_a_member_without_an_embargo_has_its_packages() -> None:
+    member = NINJS_3 | {"embargoedUntil": False}
+    package = {"uri": "p", "type": "composite", "embargoed": True, "associations": [member]}
+    assert items(package)[0].embargoed_until.year == 9999
+
+
+def test_expiry() -> None:
+    [ninjs, _] = items(NINJS_1 | {"expires": "2024-03-16T00:00:00Z"})
+    [newsml] = items(news_item("ferry", meta="<expires>2024-03-16T00:00:00Z</expires>"))
+    assert ninjs.expires == newsml.expires == EMBARGO
 
 
 def test_an_xhtml_body() -> None:

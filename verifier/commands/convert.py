@@ -22,5 +22,7 @@ def convert(inputs: Inputs) -> None:
     refusals = Refusals()
     for record in refusals.sift(outcomes):
         defaults = {name for name, value in record.item if value in (None, "", ())}
+        # Only content that its source marked usable lifts `withheld`.
+        defaults |= {"status"} - record.item.model_fields_set
         print(record.item.model_dump_json(exclude=defaults))
     refusals.exit()

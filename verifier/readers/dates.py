@@ -1,9 +1,9 @@
 """Dates as people and programs spell them, in UTC. What could mean two days is refused."""
 
 import re
-from datetime import UTC, date, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 
-from dateutil import parser
+from dateutil import parser, tz
 
 from verifier.readers.outcome import quoted
 
@@ -19,7 +19,13 @@ _ZONE_HOURS = {
     "UT": 0, "UTC": 0, "GMT": 0, "Z": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2,
     "EET": 2, "EEST": 3, "MSK": 3, "HKT": 8, "SGT": 8, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11,
     "NZST": 12, "NZDT": 13, "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6,
-    "PST": -8, "PDT": -7,
+    "PST": -8, "PDT": -7, "AKST": -9, "AKDT": -8, "HST": -10, "BRT": -3, "ART": -3, "WAT": 1,
+    "MEZ": 1, "MESZ": 2, "CAT": 2, "SAST": 2, "EAT": 3, "TRT": 3, "IDT": 3, "IRST": 3.5, "PKT": 5,
+    "NPT": 5.75, "ICT": 7, "WIB": 7, "MYT": 8, "PHT": 8, "AWST": 8, "ACST": 9.5, "ACDT": 10.5,
+}  # fmt: skip
+_ZONES_WITH_SUMMER_TIME = {
+    "ET": "America/New_York", "CT": "America/Chicago", "MT": "America/Denver",
+    "PT": "America/Los_Angeles",
 }  # fmt: skip
 
 _NEVER_SET = re.compile(r"0000-00-00|0001-01-01")  # MySQL's, Go's and .NET's null
@@ -35,6 +41,8 @@ class _DateError(ValueError):
 
 def parse_date(value: object) -> datetime | None:
     """The moment meant, or None for a database's zero date. Raises ValueError with the cause."""
+    if isinstance(value, list | dict):
+        raise ValueError(f"must be a date, not {quoted(value)}")
     spelling = value.isoformat() if isinstance(value, date) else str(value).strip()
     if _NEVER_SET.match(spelling):
         return None
@@ -83,9 +91,11 @@ def _read_loosely(spelling: str) -> datetime:
     return one
 
 
-def _zone(name: str | None, offset: int | None) -> timezone:
+def _zone(name: str | None, offset: int | None) -> tzinfo | None:
     if offset is not None or name is None:
         return timezone(timedelta(seconds=offset or 0))
+    if name in _ZONES_WITH_SUMMER_TIME:
+        return tz.gettz(_ZONES_WITH_SUMMER_TIME[name])
     if name not in _ZONE_HOURS:
         raise _DateError(f"is in an unknown or ambiguous time zone, {name}")
     return timezone(timedelta(hours=_ZONE_HOURS[name]))

@@ -1,72 +1,114 @@
 """What the newsroom formats share: an item's fields, and the items that came inside it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import reduce
 from typing import Any
 
+from verifier.model.item import Item, Kind
 from verifier.readers.dates import parse_date
 from verifier.readers.fields import to_outcome
-from verifier.readers.outcome import Outcome, Record, Refusal, Skip
+from verifier.readers.markup import storable, words_of
+from verifier.readers.outcome import ItemError, Marks, Outcome, Record, Refusal, Skip
+from verifier.readers.restrictions import Restrictions, restrictions_in
 
 Fields = dict[str, Any]
+
+
+_WORDS = ("title", "text", "tags")
+_LONGEST_LEAD = 300
 
 
 @dataclass(slots=True)
 class Draft:
     origin: str
     fields: Fields
-    children: list["Draft"] = field(default_factory=list)
+    children: list["Draft"] | None = None  # None in a format that does not nest
     not_ours: str | None = None  # the reason to skip it
+    is_package: bool = False  # it only wraps its children, and is nobody's parent
+    refers_to: list[str] = field(default_factory=list)  # media that it holds, but did not bring
+    packages: list[Fields] = field(default_factory=list)  # their restrictions are its own
+    marks: Marks | None = None
 
 
-def outcomes(draft: Draft) -> Iterator[Outcome]:
+def outcomes(draft: Draft, inside: Item | None = None) -> Iterator[Outcome]:
     """The draft's outcome, then those of the items inside it."""
-    outcome = _outcome(draft)
+    outcome = _outcome(draft, inside)
+    is_parent = isinstance(outcome, Record) and not draft.is_package
+    if isinstance(outcome, Record) and is_parent:
+        inside = outcome.item
+        # A withdrawal need not list its media, so it says nothing of them.
+        if draft.children is not None and not is_withdrawal(draft.fields):
+            outcome = replace(outcome, holds=tuple(dict.fromkeys(_held(draft))))
     yield outcome
-    for child in draft.children:
+    for child in draft.children or ():
         if isinstance(outcome, Refusal):
             # It may be under an embargo that could not be read.
             yield Refusal(child.origin, "it came inside an item that was refused")
-            continue
-        if isinstance(outcome, Record):
-            child.fields["parent"] = outcome.item.id
+        elif is_parent:
+            yield from outcomes(replace(child, marks=draft.marks), inside)
         else:
             # The store never sees this container, so its restrictions travel with the child.
-            child.fields["parent"] = draft.fields.get("id")
-            _restrict(child.fields, draft.fields)
-        yield from outcomes(child)
+            packages = [*child.packages, *draft.packages, draft.fields]
+            yield from outcomes(replace(child, packages=packages), inside)
 
 
-def _outcome(draft: Draft) -> Outcome:
-    fields = draft.fields
+def _outcome(draft: Draft, inside: Item | None) -> Outcome:
     if draft.not_ours:
         return Skip(draft.origin, draft.not_ours)
-    if not (_is_withdrawn(fields) or any(map(fields.get, ("title", "text", "tags")))):
-        return Skip(draft.origin, "it has no headline, text or keywords to judge it by")
-    return to_outcome(fields, draft.origin)
+    try:
+        each = map(restrictions_in, (draft.fields, *draft.packages))
+        restrictions = reduce(Restrictions.within, each)
+    except ItemError as error:
+        return Refusal(draft.origin, str(error))
+    if not restrictions.withdraws:
+        if draft.is_package:
+            return Skip(draft.origin, "it is a package, which only lists other items")
+        if not has_words(draft.fields):
+            return Skip(draft.origin, "it has no headline, text or keywords to judge it by")
+    content = {name: value for name, value in draft.fields.items() if name in Item.model_fields}
+    fields = content | restrictions._asdict() | {"parent": inside.id if inside else None}
+    outcome = to_outcome(fields, draft.origin)
+    if isinstance(outcome, Record):
+        return replace(outcome, inside=inside, marks=draft.marks)
+    return outcome
 
 
-def _is_withdrawn(fields: Fields) -> bool:
-    return str(fields.get("status") or "usable").lower() != "usable"
+def _held(draft: Draft) -> Iterator[str]:
+    """Also those that were refused or only named: the source has not dropped them."""
+    yield from draft.refers_to
+    for child in draft.children or ():
+        if child.not_ours or child.is_package:
+            yield from _held(child)
+        else:
+            yield storable(child.fields["id"])
 
 
-def _restrict(child: Fields, container: Fields) -> None:
-    if _is_withdrawn(container):
-        child["status"] = container["status"]
-    share_embargo(child, container)
+def is_withdrawal(fields: Fields) -> bool:
+    with suppress(ItemError):
+        return restrictions_in(fields).withdraws
+    return False
 
 
-def share_embargo(member: Fields, container: Fields) -> None:
-    """Hold the member for at least as long as its container."""
-    own, shared = member.get("embargoed_until"), container.get("embargoed_until")
-    if not own or not shared:
-        member["embargoed_until"] = own or shared
-    elif own_time := first_date(own):
-        shared_time = first_date(shared)
-        # An unreadable embargo is passed on too: it refuses the member.
-        member["embargoed_until"] = max(own_time, shared_time) if shared_time else shared
+def has_words(fields: Fields) -> bool:
+    return any(map(fields.get, _WORDS))
+
+
+def is_medium(draft: Draft) -> bool:
+    return draft.fields.get("kind") in (Kind.IMAGE, Kind.VIDEO)
+
+
+def lend_words(lenders: Iterable[Draft], members: Iterable[Draft]) -> None:
+    """A wordless photo or video takes the words of the first lender that has any."""
+    words = next((lender.fields for lender in lenders if has_words(lender.fields)), {})
+    for member in filter(is_medium, members):
+        if not has_words(member.fields) and not is_withdrawal(words):
+            lead = "" if words.get("title") else words_of(words.get("text", ""))[:_LONGEST_LEAD]
+            member.fields.update(title=words.get("title"), text=lead, tags=words.get("tags"))
+            for name in ("published", "language", "location"):
+                member.fields[name] = member.fields.get(name) or words.get(name)
 
 
 def first_date(*spellings: object) -> datetime | None:

@@ -3,9 +3,8 @@
 import io
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 import feedparser
 from lxml import etree
@@ -18,14 +17,19 @@ from verifier.readers.markup import words_of
 from verifier.readers.media_rss import Attachments, take_attachments
 from verifier.readers.outcome import Outcome, Refusal, Skip
 from verifier.readers.platforms import youtube_identity
-from verifier.readers.safe_xml import Element, local_name
+from verifier.readers.restrictions import may_restrict
+from verifier.readers.safe_xml import Element, local_name, text_of
 
 ROOTS = {"rss", "feed", "RDF"}
+ENTRY_ROOTS = {"entry", "deleted-entry"}
 MAX_ENTRY_FIELDS = 2_000
 MAX_ATTACHMENTS = 200
 _ADDRESS_AND_NAME = re.compile(r"\A[^\s@]+@\S+ \((.+)\)\Z")
 _INHERITED = [f"{{http://www.w3.org/XML/1998/namespace}}{name}" for name in ("base", "lang")]
+_ATOM = "{http://www.w3.org/2005/Atom}"
 _TOMBSTONE = "{http://purl.org/atompub/tombstones/1.0}deleted-entry"
+_ESCAPED_CDATA = re.compile(r"\A\s*<!\[CDATA\[(.*)\]\]>\s*\Z", re.DOTALL)
+_PERIOD = re.compile(r"\b(start|end)\s*=([^;]*)")
 _FLICKR_PREAMBLE = re.compile(r"\A.{0,100} posted a (?:photo|video):\s*")
 
 
@@ -34,11 +38,19 @@ class _Entry:
     origin: str
     parsed: Fields
     attachments: Attachments
+    restrictions: Fields
 
 
 def entries_of(root: Element) -> list[Element]:
     parents = (root, *root.iterfind("{*}channel"))
     return [child for p in parents for child in p if local_name(child) in ("item", "entry")]
+
+
+def feed_around(entry: Element) -> Element:
+    """An Atom entry document as a feed. Its `source` describes the feed that it is from."""
+    feed = etree.Element(f"{_ATOM}feed")
+    feed.extend([*map(deepcopy, entry.iterfind("{*}source/*")), entry])
+    return feed
 
 
 def read_feed(
@@ -65,7 +77,7 @@ def read_feed(
     base = next((site for site in sites if host_of(site) and site not in hubs), "")
     drafts = [_draft(entry, feed, base) for entry in entries]
     guids = (entry.parsed.get("id") or "" for entry in entries)
-    identify(list(zip(guids, (d.fields for d in drafts), strict=True)), base, feed.get("title", ""))
+    identify(list(zip(guids, drafts, strict=True)), base, feed.get("title", ""))
     for draft, entry in zip(drafts, entries, strict=True):
         yield from outcomes(_with_media(draft, entry))
     for tombstone in tombstones:
@@ -76,12 +88,13 @@ def _withdrawal(tombstone: Element, origin: str, base: str, title: str) -> Draft
     """How Atom deletes an entry (RFC 6721), and how YouTube announces that a video is gone."""
     guid = tombstone.get("ref", "")
     link = next((link.get("href", "") for link in tombstone.iterfind("{*}link")), "")
-    fields: Fields = {"title": "", "text": "", "published": None, "url": absolute(link, base)}
-    identify([(guid, fields)], base, title)
+    url = absolute(link or (guid if host_of(guid) else ""), base)
+    draft = Draft(origin, {"title": "", "text": "", "published": None, "url": url})
+    identify([(guid, draft)], base, title)
     if guid.startswith("yt:video:"):
-        fields.update(youtube_identity(guid.removeprefix("yt:video:")))
-    fields.update(status=Status.CANCELED, updated=first_date(tombstone.get("when")))
-    return Draft(origin, fields)
+        draft = Draft(origin, youtube_identity(guid.removeprefix("yt:video:")))
+    draft.fields.update(status=Status.CANCELED, updated=first_date(tombstone.get("when")))
+    return draft
 
 
 def _parse_entry(root: Element, element: Element, origin: str) -> _Entry | Refusal:
@@ -89,14 +102,30 @@ def _parse_entry(root: Element, element: Element, origin: str) -> _Entry | Refus
         return Refusal(origin, f"the entry has more than {MAX_ENTRY_FIELDS:,} fields")
     if sum(1 for _ in element.iter("{*}content", "{*}enclosure")) > MAX_ATTACHMENTS:
         return Refusal(origin, f"the entry has more than {MAX_ATTACHMENTS} attachments")
-    attachments = take_attachments(element)
+    for part in element.iter():
+        if escaped := _ESCAPED_CDATA.match(part.text or ""):
+            part.text = escaped[1]
+    attachments, restrictions = take_attachments(element), _restrictions(element)
     # An entry at a time, so that one which feedparser trips over costs no other.
     inherited = {name: value for name in _INHERITED if (value := root.get(name))}
     alone = etree.Element("feed" if local_name(element) == "entry" else "rss", inherited)
     alone.append(element)
     if parsed := _feedparse(alone).get("entries"):
-        return _Entry(origin, dict(parsed[0]), attachments)
+        return _Entry(origin, dict(parsed[0]), attachments, restrictions)
     return Refusal(origin, "the entry is neither RSS nor Atom")
+
+
+def _restrictions(entry: Element) -> Fields:
+    found: Fields = {}
+    for part in (*entry, *entry.iterfind("{*}control/{*}draft")):
+        name = local_name(part)
+        if name == "valid":  # dcterms. feedparser misses an end that follows "; ".
+            period = dict(_PERIOD.findall(text_of(part)))
+            found |= {"valid from": period.get("start"), "valid until": period.get("end")}
+        # A bare "status" in a feed is more often a road's or a match's than the entry's.
+        elif may_restrict(name) and name not in ("status", "state"):
+            found[name] = text_of(part)
+    return found
 
 
 def _feedparse(root: Element) -> Fields:
@@ -112,12 +141,13 @@ def _draft(entry: _Entry, feed: Fields, base: str) -> Draft:
     parsed = entry.parsed
     texts = [content.get("value", "") for content in parsed.get("content", ())]
     tags = [_tag(tag) for tag in parsed.get("tags", ())]
-    updated = _date(parsed, "updated")
+    # Not feedparser's dates: it takes a zone that it does not know for UTC, and a year for a day.
+    updated = first_date(parsed.get("updated"))
     link = "" if parsed.get("guidislink") and not host_of(parsed["link"]) else parsed.get("link")
     fields = {
         "title": parsed.get("title", ""),
         "text": max([*texts, parsed.get("summary", "")], key=len),
-        "published": _date(parsed, "published") or _date(parsed, "created") or updated,
+        "published": first_date(parsed.get("published"), parsed.get("created"), updated),
         "updated": updated,
         "url": absolute(parsed.get("feedburner_origlink") or link or "", base),
         "language": parsed.get("language")
@@ -127,7 +157,7 @@ def _draft(entry: _Entry, feed: Fields, base: str) -> Draft:
         "tags": list(filter(None, tags)),
         "location": parsed.get("georss_featurename") or parsed.get("dc_coverage"),
         "credit": _author(parsed),
-        "embargoed_until": parsed.get("validity_start"),  # from dcterms:valid
+        **entry.restrictions,
     }
     fields["thumbnail"] = absolute(entry.attachments.thumbnail, fields["url"])
     return Draft(entry.origin, fields)
@@ -142,15 +172,6 @@ def _author(parsed: Fields) -> str:
 def _tag(tag: Fields) -> str:
     term = tag.get("term") or ""
     return (tag.get("label") or "") if host_of(term) else term
-
-
-def _date(parsed: Fields, name: str) -> datetime | None:
-    guessed = None
-    with suppress(ValueError, TypeError):
-        year, month, day, hour, minute, second = parsed.get(f"{name}_parsed", ())[:6]
-        guessed = datetime(year, month, day, hour, minute, second, tzinfo=UTC)
-    # feedparser knows more languages' dates, but takes the zones that it does not know for UTC.
-    return first_date(parsed.get(name), guessed)
 
 
 def _with_media(draft: Draft, entry: _Entry) -> Draft:
@@ -169,6 +190,7 @@ def _with_media(draft: Draft, entry: _Entry) -> Draft:
         )
         if video := parsed.get("yt_videoid"):
             fields.update(youtube_identity(video))
+            draft.marks = None
         return draft
     if entry.attachments.has_audio and is_episode:
         draft.not_ours = "it is audio, not an article, a photo or a video"

@@ -5,15 +5,14 @@ import json
 import math
 import re
 from collections.abc import Callable, Mapping
-from datetime import datetime
-from enum import StrEnum
 
 from pydantic import ValidationError
 
-from verifier.model.item import MAX_LABEL, MAX_TAGS, MAX_TEXT, Item, Kind, Status
-from verifier.readers.dates import FURTHER_NOTICE, parse_date
+from verifier.model.item import MAX_LABEL, MAX_TAGS, MAX_TEXT, Item, Kind
+from verifier.readers.dates import parse_date
 from verifier.readers.markup import plain_text, storable
 from verifier.readers.outcome import ItemError, Record, Refusal, quoted
+from verifier.readers.restrictions import folded, is_restriction, restrictions_in
 
 MAX_MARKUP = 4 * MAX_TEXT
 MAX_EXTRA = 1_000_000
@@ -29,11 +28,9 @@ _OTHER_NAMES = {
     "language": ("lang",),
     "category": ("section",),
     "tags": ("keywords",),
-    "status": ("pubstatus",),
-    "embargoed_until": ("embargountil", "embargoed", "embargo"),
 }
-_SYNONYMS = {"photo": "image", "picture": "image", "cancelled": "canceled", "published": "usable"}
-_ROUNDED_BY_SPREADSHEET = re.compile(r"\d[.,]\d+E\+\d+")
+_KINDS = {"photo": Kind.IMAGE, "picture": Kind.IMAGE} | {kind.value: kind for kind in Kind}
+_ROUNDED_BY_SPREADSHEET = re.compile(r"\d[.,]\d+[Ee]\+\d+")
 
 
 def parse_item(fields: Mapping[str, object]) -> Item:
@@ -41,7 +38,8 @@ def parse_item(fields: Mapping[str, object]) -> Item:
     ours, others = _sort_out(fields)
     if "id" not in ours:
         raise ItemError("id is missing")
-    values: dict[str, object] = {}
+    values: dict[str, object] = restrictions_in(others)._asdict()
+    others = {name: value for name, value in others.items() if not is_restriction(name)}
     for name, value in ours.items():
         try:
             values[name] = _CONVERTERS[name](value)
@@ -63,11 +61,7 @@ def to_outcome(fields: Mapping[str, object], origin: str) -> Record | Refusal:
 
 def field_named(name: str) -> str | None:
     """The Item field that a column or key stands for, if any."""
-    return _FIELD_BY_NAME.get(_folded(name), (None, 0))[0]
-
-
-def _folded(name: str) -> str:
-    return re.sub(r"[\s_-]", "", name.lower())
+    return _FIELD_BY_NAME.get(folded(name), (None, 0))[0]
 
 
 def _is_absent(value: object) -> bool:
@@ -78,7 +72,7 @@ def _is_absent(value: object) -> bool:
 
 def _sort_out(fields: Mapping[str, object]) -> tuple[dict[str, object], dict[str, object]]:
     present = {key: value for key, value in fields.items() if not _is_absent(value)}
-    claims = [(claim, key) for key in present if (claim := _FIELD_BY_NAME.get(_folded(key)))]
+    claims = [(claim, key) for key in present if (claim := _FIELD_BY_NAME.get(folded(key)))]
     ours: dict[str, object] = {}
     for (name, _rank), key in sorted(claims, key=lambda c: (c[0], c[1] != c[0][0])):
         if name not in ours:
@@ -125,28 +119,10 @@ def _line(value: object) -> str:
     return " ".join(_text(value).split())
 
 
-def _choice(choices: type[StrEnum]) -> Callable[[object], StrEnum]:
-    def choose(value: object) -> StrEnum:
-        word = _string(value).lower()
-        try:
-            return choices(_SYNONYMS.get(word, word))
-        except ValueError:
-            raise ValueError(f"{quoted(value)} is not one of {', '.join(choices)}") from None
-
-    return choose
-
-
-def _embargo(value: object) -> datetime | None:
-    word = str(value).strip().lower() if isinstance(value, str | bool) else ""
-    if word in ("true", "until further notice"):
-        return FURTHER_NOTICE
-    return None if word == "false" else _date(value)
-
-
-def _date(value: object) -> datetime | None:
-    if isinstance(value, list | dict):
-        raise ValueError(f"must be a date, not {quoted(value)}")
-    return parse_date(value)
+def _kind(value: object) -> Kind:
+    if kind := _KINDS.get(_string(value).lower()):
+        return kind
+    raise ValueError(f"{quoted(value)} is not one of {', '.join(Kind)}")
 
 
 def _tags(value: object) -> tuple[str, ...]:
@@ -210,11 +186,11 @@ def _storable_json(value: object, depth: int) -> object:
 
 _CONVERTERS: dict[str, Callable[[object], object]] = {
     "id": _id,
-    "kind": _choice(Kind),
+    "kind": _kind,
     "title": _line,
     "text": _text,
-    "published": _date,
-    "updated": _date,
+    "published": parse_date,
+    "updated": parse_date,
     "version": _string,
     "source": _string,
     "url": _string,
@@ -225,12 +201,10 @@ _CONVERTERS: dict[str, Callable[[object], object]] = {
     "location": _line,
     "credit": _line,
     "parent": _id,
-    "status": _choice(Status),
-    "embargoed_until": _embargo,
     "extra": _extra,
 }
 _FIELD_BY_NAME = {
-    _folded(name): (field, rank)
+    folded(name): (field, rank)
     for field in _CONVERTERS
     for rank, name in enumerate((field, *_OTHER_NAMES.get(field, ())))
 }

@@ -13,13 +13,14 @@ from xopen import xopen
 
 from verifier.errors import VerifierError
 from verifier.readers.formats import read_stream
-from verifier.readers.lines import NOT_UTF8, is_utf8, read_lines
+from verifier.readers.lines import encoding_of, peekable, read_lines
 from verifier.readers.markup import storable
 from verifier.readers.outcome import Outcome, Record, Refusal, Skip
+from verifier.readers.spreadsheets import SIGNATURE, read_sheets
 from verifier.readers.tables import HEADER_WITHIN, TableRow, find_header, read_rows
 
 STDIN = "-"
-_DATA_SUFFIXES = {".json", ".jsonl", ".ndjson", ".xml", ".rss", ".atom", ".csv"}
+_DATA_SUFFIXES = {".json", ".jsonl", ".ndjson", ".xml", ".rss", ".atom", ".csv", ".xlsx"}
 
 T = TypeVar("T")
 
@@ -32,7 +33,7 @@ def read_inputs(inputs: Sequence[str]) -> Iterator[Outcome]:
 
 
 def read_table(path: str, columns: Sequence[str]) -> Iterator[TableRow | Refusal]:
-    """The rows of a CSV or TSV file whose header names at least these columns."""
+    """The rows of a CSV, TSV or xlsx file whose header names at least these columns."""
     _check_readable(path)
     if Path(path).is_dir():
         raise VerifierError(f"cannot read {path}: it is a folder")
@@ -126,13 +127,19 @@ def _cause(error: Exception) -> str:
 def _read_columns(
     stream: IO[bytes], name: str, columns: Sequence[str]
 ) -> Iterator[TableRow | Refusal]:
-    lines = read_lines(stream)
-    head = list(islice(lines, HEADER_WITHIN))
-    if header := find_header(head, set(columns).issubset):
-        return (_complete(row, columns) for row in read_rows(chain(head, lines), header, name))
-    if head and not is_utf8(head[0].text):
-        raise VerifierError(f"{name} {NOT_UTF8}")
-    nearest = find_header(head, lambda names: not set(columns).isdisjoint(names))
+    source = peekable(stream)
+    if source.peek().startswith(SIGNATURE):
+        tables = read_sheets(source.read(), name)
+    else:
+        tables = iter([(name, read_lines(source, encoding_of(source)))])
+    heads = []
+    for table, lines in tables:
+        head = list(islice(lines, HEADER_WITHIN))
+        if header := find_header(head, set(columns).issubset):
+            rows = read_rows(chain(head, lines), header, table)
+            return (_complete(row, columns) for row in rows)
+        heads += head
+    nearest = find_header(heads, lambda names: not set(columns).isdisjoint(names))
     missing = [column for column in columns if not nearest or column not in nearest.names]
     raise VerifierError(
         f"{name} has no column named {' or '.join(missing)}; "

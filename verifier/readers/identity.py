@@ -8,7 +8,8 @@ from typing import NamedTuple
 from urllib.parse import urljoin, urlsplit
 
 from verifier.model.item import MAX_ID
-from verifier.readers.drafts import Fields
+from verifier.readers.drafts import Draft, Fields
+from verifier.readers.outcome import Marks
 
 _TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|at_\w+|fbclid|gclid)=[^&#]*&?")
 _AUTHORITY = re.compile(r"(?:urn:newsml:|tag:)([\w.-]+)[:,]")
@@ -16,15 +17,18 @@ _AUTHORITY = re.compile(r"(?:urn:newsml:|tag:)([\w.-]+)[:,]")
 _PERMANENT = re.compile(r"^(?:tag|urn):|[?&]p=\d+$|^\d+$|^[0-9a-f]{24}$", re.IGNORECASE)
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _ROOM_FOR_CHILDREN = 40
+# An article's number beside its slug, which is not a date.
+_NUMBER = re.compile(r"\b(?!(?:19|20)\d{6}\b)(?:[a-z]{0,7}\d{5,}|(?=[a-f]*\d)[a-f\d]{10,})\b")
 
 
-class _Marks(NamedTuple):
+class _Entry(NamedTuple):
     """Whatever may tell one entry of a feed from the others."""
 
     guid: str
     link: str
     published: str
     content: str
+    text: str
 
 
 def host_of(url: str) -> str | None:
@@ -51,34 +55,52 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
-def identify(entries: Sequence[tuple[str, Fields]], site: str, title: str) -> None:
-    """Set `id` and `source` in the fields of a feed's entries, which come with their guids.
+def identify(entries: Sequence[tuple[str, Draft]], site: str, title: str) -> None:
+    """Set `id`, `source` and the marks of a feed's entries, which come with their guids.
 
     An entry goes by the most lasting of its marks that no different entry shares.
     """
-    marks = [_marks(guid, fields, site) for guid, fields in entries]
-    keys = {entry: _keys(entry) for entry in marks}
-    uses = Counter(key for candidates in keys.values() for key in candidates)
-    for entry, (_, fields) in zip(marks, entries, strict=True):
-        key = next((key for key in keys[entry] if uses[key] == 1), keys[entry][-1])
+    found = [_entry(guid, draft.fields, site) for guid, draft in entries]
+    uses = Counter(key for entry in set(found) for key in (*_keys(entry), *_hints(entry)))
+    for entry, (_, draft) in zip(found, entries, strict=True):
+        keys = _keys(entry)
+        key = next((key for key in keys if uses[key] == 1), keys[-1])
         source = host_of(site) or host_of(entry.link) or title[:100] or None
-        fields.update(id=_qualified(key, source), source=source)
+        draft.fields.update(id=_qualified(key, source), source=source)
+        guid = _permanent(entry.guid) or entry.guid
+        draft.marks = Marks(
+            feed=f"{site} {title}",
+            guid=_qualified(guid, source) if uses[guid] == 1 else "",
+            link=_qualified(entry.link, source) if uses[entry.link] == 1 else "",
+            hints=tuple(f"{source} {hint}" for hint in _hints(entry) if uses[hint] == 1),
+            is_local=not (":" in guid or _UUID.search(guid)),
+            is_permanent=bool(_permanent(entry.guid)),
+        )
 
 
-def _marks(guid: str, fields: Fields, site: str) -> _Marks:
+def _entry(guid: str, fields: Fields, site: str) -> _Entry:
     published = fields["published"].isoformat() if fields["published"] else ""
     content = digest(published + fields["title"] + fields["text"])
     link = "" if fields["url"].rstrip("/") == site.rstrip("/") else fields["url"]
-    return _Marks(_untracked(guid), _untracked(link), published, content)
+    text = digest(published + fields["text"]) if published and fields["text"] else ""
+    return _Entry(_untracked(guid), _untracked(link), published, content, text)
 
 
-def _keys(entry: _Marks) -> list[str]:
-    link, guid = entry.link, entry.guid
+def _permanent(guid: str) -> str:
     uuid = found[0] if (found := _UUID.search(guid)) else ""
-    permanent = guid if _PERMANENT.search(guid) else uuid
+    return guid if _PERMANENT.search(guid) else uuid
+
+
+def _hints(entry: _Entry) -> list[str]:
+    number = "".join(_NUMBER.findall(entry.link.lower())[-1:])
+    return [f"hint {hint}" for hint in (number, entry.text) if hint]
+
+
+def _keys(entry: _Entry) -> list[str]:
+    link, guid = entry.link, entry.guid
     stem = link or guid
     dated = f"{stem}#{entry.published}" if entry.published else ""
-    keys = (permanent, link, guid, dated, f"{stem}#{entry.content}")
+    keys = (_permanent(guid), link, guid, dated, f"{stem}#{entry.content}")
     return [key for key in dict.fromkeys(keys) if key]
 
 

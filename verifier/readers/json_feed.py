@@ -16,6 +16,7 @@ from verifier.readers.drafts import (
 from verifier.readers.embedded import Media, embed
 from verifier.readers.identity import absolute, identify
 from verifier.readers.outcome import Outcome, Refusal, Skip, quoted
+from verifier.readers.restrictions import may_restrict
 
 
 def is_json_feed(value: Fields) -> bool:
@@ -32,7 +33,7 @@ def read_json_feed(feed: Fields, origin: str) -> Iterator[Outcome]:
             entries.append((entry, Draft(f"{origin}#{number}", _fields(entry, feed, site))))
         else:
             yield Refusal(f"{origin}#{number}", f"expected a JSON object, not {quoted(entry)}")
-    guids = [(as_text(entry.get("id")), draft.fields) for entry, draft in entries]
+    guids = [(as_text(entry.get("id")), draft) for entry, draft in entries]
     identify(guids, site, as_text(feed.get("title")))
     for entry, draft in entries:
         yield from outcomes(embed(draft, _attachments(entry)))
@@ -52,6 +53,7 @@ def _fields(entry: Fields, feed: Fields, site: str) -> Fields:
         "category": next(iter(tags), ""),
         "tags": tags,
         "credit": _authors(entry) or _authors(feed),
+        **{name: value for name, value in entry.items() if may_restrict(name)},
     }
 
 

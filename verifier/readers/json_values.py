@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from verifier.readers.json_shapes import read_value
-from verifier.readers.lines import NOT_UTF8, TOO_LONG, Line, is_utf8, whole_document
+from verifier.readers.lines import TOO_LONG, UNDECODABLE, Line, is_decoded, whole_document
 from verifier.readers.outcome import Outcome, Refusal
 
 # Not strict: hand-made exports leave tabs inside strings.
@@ -37,8 +37,8 @@ def read_json_lines(lines: Iterable[Line], name: str) -> Iterator[Outcome]:
         origin = f"{name}:{line.number}"
         if line.too_long:
             yield Refusal(origin, f"the line {TOO_LONG}")
-        elif not is_utf8(line.text):
-            yield Refusal(origin, f"the line {NOT_UTF8}")
+        elif not is_decoded(line.text):
+            yield Refusal(origin, f"the line {UNDECODABLE}")
         else:
             yield from _read_values(line.text.rstrip().removesuffix(","), name, line.number)
 
@@ -46,8 +46,8 @@ def read_json_lines(lines: Iterable[Line], name: str) -> Iterator[Outcome]:
 def read_json_document(lines: Iterable[Line], name: str, first_line: int) -> Iterator[Outcome]:
     if (text := whole_document(lines)) is None:
         yield Refusal(name, f"the document {TOO_LONG}; JSON Lines may be of any length")
-    elif not is_utf8(text):
-        yield Refusal(name, f"the document {NOT_UTF8}")
+    elif not is_decoded(text):
+        yield Refusal(name, f"the document {UNDECODABLE}")
     else:
         yield from _read_values(text, name, first_line)
 

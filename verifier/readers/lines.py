@@ -1,17 +1,31 @@
 """A stream as numbered lines of bounded length."""
 
+import codecs
 import io
 import re
 from collections.abc import Iterable, Iterator
 from itertools import count
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, cast
+
+import chardet
 
 # The most that is held at once: a line, a table's row, or a JSON or XML document.
 MAX_DOCUMENT = 20_000_000
 TOO_LONG = f"is longer than the limit of {MAX_DOCUMENT:,} characters"
-NOT_UTF8 = "is not UTF-8; save the file as UTF-8"
+UNDECODABLE = "is not in the encoding of the rest, or not text; save the file as UTF-8"
 
-_UNDECODED = re.compile("[\udc80-\udcff]")
+_SAMPLE = 2**22
+# What Excel and Notepad save as.
+_ENCODINGS = (
+    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
+    "cp1252", "cp1251", "cp1253", "cp1254", "cp1256", "cp932", "cp949", "gb18030",
+)  # fmt: skip
+# No further, or one stray byte would make all of a UTF-8 file pass for something else.
+_THROUGH_FIRST_ACCENT = re.compile(rb"[\0-\x7f]*+[^\r\n]*+[\r\n\0]*")
+
+# Bytes that cannot be decoded are marked, so that they spoil only their own record.
+_UNDECODED = "\udcff"
+codecs.register_error("mark", lambda error: (_UNDECODED, cast(UnicodeDecodeError, error).end))
 
 
 class Line(NamedTuple):
@@ -20,9 +34,21 @@ class Line(NamedTuple):
     too_long: bool = False
 
 
-def read_lines(stream: IO[bytes]) -> Iterator[Line]:
-    # Bytes that are not UTF-8 are carried along, so that they spoil only their own record.
-    text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape", newline="")
+def peekable(stream: IO[bytes]) -> io.BufferedReader:
+    """A file shows a good sample of itself, and a pipe what it has delivered."""
+    if stream.seekable() or not isinstance(stream, io.BufferedReader):
+        return io.BufferedReader(cast(io.RawIOBase, stream), _SAMPLE)
+    return stream
+
+
+def encoding_of(stream: io.BufferedReader) -> str:
+    sample = cast(re.Match[bytes], _THROUGH_FIRST_ACCENT.match(stream.peek()))[0]
+    found = chardet.detect(sample, max_bytes=_SAMPLE, include_encodings=_ENCODINGS)
+    return found["encoding"] or "utf-8"
+
+
+def read_lines(stream: io.BufferedReader, encoding: str) -> Iterator[Line]:
+    text = io.TextIOWrapper(stream, encoding=encoding, errors="mark", newline="")
     try:
         for number in count(1):
             if not (line := text.readline(MAX_DOCUMENT + 1)):
@@ -38,8 +64,8 @@ def read_lines(stream: IO[bytes]) -> Iterator[Line]:
             text.detach()  # the stream is the caller's to close
 
 
-def is_utf8(text: str) -> bool:
-    return text.isascii() or not _UNDECODED.search(text)
+def is_decoded(text: str) -> bool:
+    return _UNDECODED not in text
 
 
 def whole_document(lines: Iterable[Line]) -> str | None:

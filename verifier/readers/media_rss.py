@@ -24,9 +24,14 @@ class Attachments:
 def take_attachments(entry: Element) -> Attachments:
     """The entry's media and enclosures. The Media RSS elements are removed from it."""
     found = [(_medium(scopes[0]), scopes) for scopes in _contents(entry)]
-    media = [
-        _media(Kind(medium), scopes) for medium, scopes in found if medium in ("image", "video")
-    ]
+    distinct: dict[object, Media] = {}
+    for medium, scopes in found:
+        if medium in ("image", "video"):
+            one = _media(Kind(medium), scopes)
+            # A group's members are renditions of one thing, unless each has words of its own.
+            group = scopes[1] if len(scopes) == 3 else scopes[0]
+            distinct.setdefault((group, one.kind, one.caption, one.title), one)
+    media = list(distinct.values())
     thumbnails = [_thumbnail([entry, *_children(entry, "group")])]
     thumbnails += [one.thumbnail or (one.url if one.kind is Kind.IMAGE else "") for one in media]
     for element in list(filter(_is_media_rss, entry)):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from verifier.model.item import Kind
 from verifier.readers import wire
 from verifier.readers.dates import FURTHER_NOTICE
-from verifier.readers.drafts import Draft, Fields, first_date, outcomes, share_embargo
+from verifier.readers.drafts import Draft, Fields, first_date, is_medium, lend_words, outcomes
 from verifier.readers.embedded import embed
 from verifier.readers.identity import issuer_of
 from verifier.readers.outcome import Outcome
@@ -36,26 +36,32 @@ def _nest(items: list[Element], drafts: list[Draft]) -> set[int]:
     """Move a message's media under the articles that they came with, and say which moved."""
     by_guid = {draft.fields["id"]: draft for draft in drafts}
     inside: set[int] = set()
-    for item, draft in zip(items, drafts, strict=True):
-        if local_name(item) == "packageItem":
-            members = _referred(item.iter("{*}itemRef"), by_guid)
+    for item, article in zip(items, drafts, strict=True):
+        if _is_article(article):
+            guids = _guids(_all(item, "itemMeta/link"))
+            media = [by_guid[key] for key in guids if key in by_guid and is_medium(by_guid[key])]
+            article.refers_to = [guid for guid in guids if guid not in by_guid]
+            article.children = [*(article.children or ()), *media]
+            inside.update(map(id, media))
+    for item, package in zip(items, drafts, strict=True):
+        if package.is_package:
+            members = [by_guid[key] for key in _guids(item.iter("{*}itemRef")) if key in by_guid]
             for member in members:
-                share_embargo(member.fields, draft.fields)
-            container = next(filter(_is_article, members), draft)
-        elif _is_article(draft):
-            members, container = _referred(_all(item, "itemMeta/link"), by_guid), draft
-        else:
-            continue
-        for member in members:
-            if member.fields.get("kind") in (Kind.IMAGE, Kind.VIDEO) and id(member) not in inside:
-                inside.add(id(member))
-                container.children.append(member)
+                # A package's status is its own: its members may be in other packages too.
+                member.packages.append(package.fields | {"status": None})
+            container = next(filter(_is_article, members), package)
+            media = [one for one in members if is_medium(one) and id(one) not in inside]
+            container.children = [*(container.children or ()), *media]
+            inside.update(map(id, media))
+            lend_words([package, container], members)
+    for article in filter(_is_article, drafts):
+        lend_words([article], article.children or ())
     return inside
 
 
-def _referred(references: Iterable[Element], by_guid: dict[str, Draft]) -> list[Draft]:
+def _guids(references: Iterable[Element]) -> list[str]:
     guids = (reference.get("residref") or reference.get("guidref") for reference in references)
-    return [by_guid[guid] for guid in guids if guid and guid in by_guid]
+    return list(dict.fromkeys(filter(None, guids)))
 
 
 def _is_article(draft: Draft) -> bool:
@@ -65,9 +71,7 @@ def _is_article(draft: Draft) -> bool:
 def _draft(item: Element, origin: str) -> Draft:
     fields, element = _management(item), local_name(item)
     if element == "packageItem":
-        usable = fields["status"] in ("", "usable")
-        reason = "it is a package, which only lists other items" if usable else None
-        return Draft(origin, fields, not_ours=reason)
+        return Draft(origin, fields | _content(item, None), is_package=True)
     if element != "newsItem":
         return Draft(origin, fields, not_ours=f"it is {_NOT_NEWS.get(element, 'not a news item')}")
     kind, not_ours = wire.classify(_code(_one(item, "itemMeta/itemClass")) or "text")
@@ -84,6 +88,7 @@ def _management(item: Element) -> Fields:
         "source": issuer_of(guid) or _concept(provider),
         "status": _code(_one(item, "itemMeta/pubStatus")),
         "embargoed_until": None if embargo is None else text_of(embargo) or FURTHER_NOTICE,
+        "expires": _text(item, "itemMeta/expires"),
     }
 
 

@@ -13,12 +13,17 @@ from verifier.readers.drafts import (
     as_objects,
     as_text,
     first_date,
+    has_words,
+    is_medium,
+    is_withdrawal,
+    lend_words,
     outcomes,
 )
-from verifier.readers.embedded import embed
+from verifier.readers.embedded import embed, media_id
 from verifier.readers.fields import MAX_NESTING
 from verifier.readers.identity import host_of, issuer_of
 from verifier.readers.outcome import Outcome
+from verifier.readers.restrictions import may_restrict
 
 _NOT_IN_NINJS = {"id", "kind", "text", "published", "status", "embargoed_until"}
 _NAMED_THINGS = (
@@ -49,20 +54,40 @@ def _draft(news: Fields, origin: str, depth: int) -> Draft:
     if depth == MAX_NESTING:
         draft.not_ours = f"it is nested deeper than the limit of {MAX_NESTING} associations"
         return draft
-    is_package = nature == "composite" and not draft.fields["text"]
+    is_composite = nature == "composite" and not draft.fields["text"]
+    draft.children = []
     for name, member in _named(news.get("associations")):
-        identified = {"language": news.get("language"), **_lowered(member)}
-        if not (identified.get("uri") or identified.get("guid")):
-            identified["uri"] = f"{draft.fields['id']}#{name}"
+        member = {"language": news.get("language"), **_lowered(member)}
         label = re.sub(r"[^\w-]", "", name[:40])
-        child = _draft(identified, f"{origin}/{label}", depth + 1)
-        if child.fields["kind"] is Kind.ARTICLE and not is_package:
+        if not _identifier(member):
+            url, parent = _addresses(member)[0], draft.fields["id"]
+            member["uri"] = media_id(parent, url) if url else f"{parent}#{name}"
+        child = _draft(member, f"{origin}/{label}", depth + 1)
+        if is_withdrawal(child.fields) and not member.get("type"):
+            pass  # a photo's kill need not say what it was
+        elif child.fields["kind"] is Kind.ARTICLE and not is_composite:
             # Only a teaser of that story, and it must not fall with this one.
             child = Draft(child.origin, {}, not_ours="it refers to a related story")
+        elif is_medium(child) and not (_says_something(child) or "renditions" in member):
+            # Borrowed words must not replace those of a photo that came in full elsewhere.
+            draft.refers_to.append(child.fields["id"])
+            child.not_ours = "it only refers to a photo or a video"
         draft.children.append(child)
-    if is_package and any(child.fields["kind"] is Kind.ARTICLE for child in draft.children):
-        draft.fields.update(title="", tags=[])  # the story is the article, not its wrapping
+    articles = [child for child in draft.children if child.fields.get("kind") is Kind.ARTICLE]
+    # The story is the article, not its wrapping.
+    draft.is_package = is_composite and (bool(articles) or not has_words(draft.fields))
+    lend_words([draft, *articles], draft.children)
     return embed(draft)
+
+
+def _says_something(draft: Draft) -> bool:
+    return has_words(draft.fields) or is_withdrawal(draft.fields)
+
+
+def _addresses(news: Fields) -> tuple[str, str]:
+    return wire.addresses(
+        (name, as_text(rendition.get("href"))) for name, rendition in _named(news.get("renditions"))
+    )
 
 
 def _fields(news: Fields, kind: Kind | None) -> Fields:
@@ -70,9 +95,7 @@ def _fields(news: Fields, kind: Kind | None) -> Fields:
     is_article = kind is Kind.ARTICLE
     descriptions = _texts(news, "description", "descriptions")
     body, caption = _body(news), wire.caption(descriptions)
-    url, thumbnail = wire.addresses(
-        (name, as_text(rendition.get("href"))) for name, rendition in _named(news.get("renditions"))
-    )
+    url, thumbnail = _addresses(news)
     created = [news.get("firstcreated"), news.get("contentcreated")]
     subjects = _names(news, "subject", "subjects")
     creditline = next((text for role, text in descriptions if "credit" in role), "")
@@ -95,8 +118,7 @@ def _fields(news: Fields, kind: Kind | None) -> Fields:
         "tags": subjects + _keywords(news) + _names(news, *_NAMED_THINGS),
         "location": as_text(news.get("located")) or _place(news),
         "credit": as_text(news.get("by") or news.get("byline")) or creditline,
-        "status": news.get("pubstatus"),
-        "embargoed_until": news.get("embargoeduntil") or news.get("embargoed"),
+        **{name: value for name, value in news.items() if may_restrict(name)},
     }
 
 

@@ -8,12 +8,30 @@ from verifier.model.item import Item
 
 
 @dataclass(frozen=True, slots=True)
+class Marks:
+    """What a feed's entry may be known by again. One that other entries share is left empty.
+
+    `guid` and `link` are spelled as the ids that they would make. `hints` outlive a new slug, but
+    prove nothing alone. A guid that `is_local` means something only within its `feed`, and one
+    that `is_permanent` was issued by a database.
+    """
+
+    feed: str = ""
+    guid: str = ""
+    link: str = ""
+    hints: tuple[str, ...] = ()
+    is_local: bool = False
+    is_permanent: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Record:
     """A record that was understood.
 
     `receipt` names this very delivery, where it can be read again: it tells a replay from news.
     In a format that nests, `holds` are the ids of all that came inside the item, and `inside` is
     the item that this one came in. A flat record has neither, and says nothing of its children.
+    `marks` are those of a feed's entry, also on the media inside it.
     """
 
     origin: str
@@ -21,6 +39,7 @@ class Record:
     receipt: str | None = field(default=None, compare=False)
     holds: tuple[str, ...] | None = field(default=None, compare=False)
     inside: Item | None = field(default=None, compare=False)
+    marks: Marks | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

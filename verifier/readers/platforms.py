@@ -54,16 +54,21 @@ def _video(resource: Fields, origin: str) -> Draft:
     privacy = as_object(resource.get("status")).get("privacyStatus")
     # A playlist keeps a placeholder for a video that is gone.
     gone = snippet.get("title") in ("Private video", "Deleted video") and not is_video
-    if privacy == "private" or gone:
+    if privacy in ("private", "unlisted") or gone:
         return Draft(origin, youtube_identity(video) | {"status": "withheld"})
     if not snippet:
         return Draft(origin, {}, not_ours="the reply has no titles; ask for part=snippet")
     thumbnails = as_object(snippet.get("thumbnails"))
     sizes = (as_object(thumbnails.get(size)).get("url") for size in ("high", "medium", "default"))
+    # In a playlist, the snippet is dated by when the video was added.
+    is_listed = "resourceId" in snippet
     fields = {
+        "status": "usable" if privacy == "public" else None,
         "title": snippet.get("title"),
         "text": snippet.get("description"),
-        "published": first_date(details.get("videoPublishedAt"), snippet.get("publishedAt")),
+        "published": first_date(
+            details.get("videoPublishedAt") if is_listed else snippet.get("publishedAt")
+        ),
         "thumbnail": next(filter(None, sizes), None),
         "language": snippet.get("defaultLanguage") or snippet.get("defaultAudioLanguage"),
         "category": _YOUTUBE_CATEGORIES.get(as_text(snippet.get("categoryId"))),
@@ -98,16 +103,23 @@ def _photo(photo: Fields, page: Fields) -> Fields:
     tags = as_list(as_object(photo.get("tags")).get("tag"))
     sizes = (photo.get(f"url_{size}") for size in "nmszqtlo")
     places = (_content(place.get(part)) for part in ("locality", "region", "country"))
-    return {
+    identity = {
         "id": key and f"flickr.com:{key}",
         "kind": Kind.VIDEO if photo.get("media") == "video" else Kind.IMAGE,
-        "title": _content(photo.get("title")),
-        "text": _content(photo.get("description")),
-        "published": first_date(
-            photo.get("datetaken"), dates.get("taken"), photo.get("dateupload"), dates.get("posted")
-        ),
         "updated": first_date(photo.get("lastupdate"), dates.get("lastupdate")),
         "source": "flickr.com",
+    }
+    public = str(as_object(photo.get("visibility")).get("ispublic", photo.get("ispublic")))
+    if public in ("0", "False"):
+        return identity | {"status": "withheld"}
+    taken = photo.get("datetaken"), dates.get("taken"), photo.get("dateupload"), dates.get("posted")
+    # Flickr pads a month or a year alone into a whole date, and says so here.
+    is_vague = as_text(photo.get("datetakengranularity") or dates.get("takengranularity")) > "0"
+    return identity | {
+        "status": "usable" if public in ("1", "True") else None,
+        "title": _content(photo.get("title")),
+        "text": _content(photo.get("description")),
+        "published": None if is_vague else first_date(*taken),
         "url": account and f"https://www.flickr.com/photos/{account}/{key}",
         "thumbnail": next(filter(None, sizes), None),
         "tags": [as_object(tag).get("raw") or _content(tag) for tag in tags]

@@ -6,7 +6,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from verifier.readers.lines import MAX_DOCUMENT, NOT_UTF8, TOO_LONG, Line, is_utf8
+from verifier.readers.lines import MAX_DOCUMENT, TOO_LONG, UNDECODABLE, Line, is_decoded
 from verifier.readers.markup import storable
 from verifier.readers.outcome import Refusal, quoted
 
@@ -37,11 +37,10 @@ def find_header(lines: Iterable[Line], fits: Callable[[list[str]], bool]) -> Hea
     """The first line whose names fit. The delimiter is the one that makes them fit."""
     for line in lines:
         if "\0" in line.text:
-            continue  # UTF-16 would pass for a header, and garble the rows below
+            continue  # binary data
         for delimiter in _DELIMITERS:
-            names = _names(
-                next(csv.reader([line.text], delimiter=delimiter, skipinitialspace=True))
-            )
+            text = re.sub(r"[\r\n]", " ", line.text)  # a workbook's row may hold line breaks
+            names = _names(next(csv.reader([text], delimiter=delimiter, skipinitialspace=True)))
             if fits(names):
                 return Header(line.number, delimiter, names)
     return None
@@ -67,8 +66,8 @@ def _names(cells: list[str]) -> list[str]:
 
 
 def _row(cells: list[str], header: Header, origin: str) -> TableRow | Refusal:
-    if not all(map(is_utf8, cells)):
-        return Refusal(origin, f"the row {NOT_UTF8}")
+    if not all(map(is_decoded, cells)):
+        return Refusal(origin, f"the row {UNDECODABLE}")
     width = len(header.names)
     if any(map(str.strip, cells[width:])):
         return Refusal(

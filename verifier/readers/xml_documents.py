@@ -2,14 +2,15 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator
+from codecs import BOM_UTF8
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import pairwise
 
 from lxml import etree
 
 from verifier.readers import feeds, newsml
-from verifier.readers.lines import TOO_LONG, Line, whole_document
+from verifier.readers.lines import MAX_DOCUMENT, TOO_LONG
 from verifier.readers.outcome import Outcome, Refusal, quoted
 from verifier.readers.platforms import read_flickr
 from verifier.readers.safe_xml import Element, describe, local_name, parse, pull_parser
@@ -22,12 +23,13 @@ _CONTROL = re.compile(rb"[\0-\x08\x0b\x0c\x0e-\x1f]")
 _LONGEST_HEAD = 50_000  # it is parsed again for each entry
 
 
-def read_xml(lines: Iterable[Line], name: str, first_line: int) -> Iterator[Outcome]:
-    if (text := whole_document(lines)) is None:
+def read_xml(content: bytes, name: str) -> Iterator[Outcome]:
+    """From the bytes as they came: the document says itself how it is encoded."""
+    if len(content) > MAX_DOCUMENT:
         yield Refusal(name, f"the document {TOO_LONG}")
         return
-    # The bytes as they came: the document says itself how it is encoded.
-    document = text.encode(errors="surrogateescape").lstrip()
+    document = content.removeprefix(BOM_UTF8).lstrip()
+    first_line = 1 + content.count(b"\n", 0, len(content) - len(document))
 
     def origin_of(element: Element) -> str:
         return f"{name}:{first_line + (element.sourceline or 1) - 1}"
@@ -40,6 +42,8 @@ def read_xml(lines: Iterable[Line], name: str, first_line: int) -> Iterator[Outc
         salvaged = _salvage(document, name, first_line) if _FEED.search(document) else []
         yield from salvaged or [refusal]
         return
+    if local_name(root) in feeds.ENTRY_ROOTS:
+        root = feeds.feed_around(root)
     kind = local_name(root)
     if kind in newsml.ROOTS:
         yield from newsml.read_newsml(root, origin_of)
@@ -53,7 +57,7 @@ def read_xml(lines: Iterable[Line], name: str, first_line: int) -> Iterator[Outc
 
 def _as_flickr_json(reply: Element) -> dict[str, object]:
     photos = [
-        {**photo.attrib, **{local_name(part): part.text for part in photo}}
+        {**photo.attrib, **{local_name(part): part.text or dict(part.attrib) for part in photo}}
         for photo in reply.iter("photo")
     ]
     message = next((error.get("msg") for error in reply.iter("err")), None)

@@ -12,7 +12,14 @@ from verifier.errors import VerifierError
 from verifier.model.item import Item, Status
 from verifier.model.profile import FIELD_SEPARATOR
 from verifier.readers import Record, Refusal, read_inputs
-from verifier.readers.lines import NOT_UTF8, TOO_LONG, is_utf8, read_lines
+from verifier.readers.lines import (
+    TOO_LONG,
+    UNDECODABLE,
+    encoding_of,
+    is_decoded,
+    peekable,
+    read_lines,
+)
 from verifier.store import Store
 from verifier.store.items import Route
 
@@ -64,9 +71,10 @@ def plain_lines(path: Path, refuse: Refuse) -> Iterator[str]:
     """The lines of a text file that say something. It may be compressed."""
     try:
         with xopen(path, "rb", threads=0) as stream:
-            for line in read_lines(stream):
-                if line.too_long or not is_utf8(line.text) or "\0" in line.text:
-                    cause = TOO_LONG if line.too_long else NOT_UTF8
+            source = peekable(stream)
+            for line in read_lines(source, encoding_of(source)):
+                if line.too_long or not is_decoded(line.text) or "\0" in line.text:
+                    cause = TOO_LONG if line.too_long else UNDECODABLE
                     refuse(Refusal(f"{path}:{line.number}", f"the line {cause}"))
                 elif line.text.strip():
                     yield line.text.strip()
@@ -96,4 +104,5 @@ def _usable(outcomes: Iterable[object], refuse: Refuse) -> Iterator[Text]:
 
 def _is_public(item: Item) -> bool:
     is_embargoed = item.embargoed_until and item.embargoed_until > datetime.now(UTC)
-    return item.status is Status.USABLE and not is_embargoed
+    has_expired = item.expires and item.expires <= datetime.now(UTC)
+    return item.status is Status.USABLE and not (is_embargoed or has_expired)

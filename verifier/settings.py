@@ -1,6 +1,8 @@
 """Settings, from flags, then `VERIFIER_*` variables, then `verifier.toml`."""
 
 import tomllib
+from difflib import get_close_matches
+from importlib import import_module
 from pathlib import Path
 from typing import Any, Self
 
@@ -8,20 +10,26 @@ from platformdirs import user_cache_path
 from pydantic import Field, ValidationError
 from pydantic_settings import (
     BaseSettings,
+    InitSettingsSource,
     PydanticBaseSettingsSource,
     SettingsConfigDict,
-    TomlConfigSettingsSource,
 )
 
 from verifier.errors import VerifierError
 
 _BULK_BATCH_SIZE = 1024
+_FILE = Path("verifier.toml")
+# One file serves every command. These add settings, and are loaded only for a key unknown so far.
+_MORE_SETTINGS = (
+    "verifier.console.settings",
+    "verifier_consumers.settings",
+    "verifier.audit.settings",
+    "verifier.vocabulary.taxonomy.sources",
+)
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_prefix="VERIFIER_", env_ignore_empty=True, toml_file="verifier.toml", extra="ignore"
-    )
+    model_config = SettingsConfigDict(env_prefix="VERIFIER_", env_ignore_empty=True, extra="ignore")
 
     db: str = Field(default="verifier.db", min_length=1, repr=False)
     models: Path = Field(default_factory=lambda: user_cache_path("news-relevance-verifier"))
@@ -43,8 +51,6 @@ class Settings(BaseSettings):
         except ValidationError as error:
             causes = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
             raise VerifierError(f"Bad setting {'; '.join(causes)}") from None
-        except tomllib.TOMLDecodeError as error:
-            raise VerifierError(f"Cannot read verifier.toml: {error}") from None
 
     @classmethod
     def settings_customise_sources(
@@ -55,4 +61,29 @@ class Settings(BaseSettings):
         dotenv_settings: PydanticBaseSettingsSource,
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
-        return init_settings, env_settings, TomlConfigSettingsSource(settings_cls)
+        return init_settings, env_settings, InitSettingsSource(settings_cls, _read_file())
+
+
+def _read_file() -> dict[str, Any]:
+    try:
+        given = tomllib.loads(_FILE.read_text("utf-8-sig")) if _FILE.is_file() else {}
+    except ValueError as error:
+        raise VerifierError(f"Cannot read {_FILE}, which must be TOML in UTF-8: {error}") from None
+    for name in given:
+        _check_known(name)
+    return given
+
+
+def _names() -> set[str]:
+    return set(Settings.model_fields).union(*(k.model_fields for k in Settings.__subclasses__()))
+
+
+def _check_known(name: str) -> None:
+    modules = iter(_MORE_SETTINGS)
+    while name not in (known := _names()):
+        if not (module := next(modules, None)):
+            hint = "".join(
+                f" Did you mean {near}?" for near in get_close_matches(name.lower(), known, 1)
+            )
+            raise VerifierError(f"{_FILE} has an unknown setting, {name!r}.{hint}")
+        import_module(module)

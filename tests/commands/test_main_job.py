@@ -158,6 +158,23 @@ def test_settings_come_from_flags_then_variables_then_the_file(tmp_path, monkeyp
     assert (settings.db, settings.index_size, settings.batch_size) == ("file.db", 2, 3)
 
 
+def test_the_settings_file_serves_every_command_and_names_a_misspelt_key(tmp_path):
+    def complaint(settings):
+        (tmp_path / "verifier.toml").write_text(settings, encoding="utf-8-sig")
+        return verifier("stories", "--db", "none.db", cwd=tmp_path).stderr
+
+    assert "verifier.toml" not in complaint(
+        "port = 1\ngroup = 'g'\ntarget_fp = 0.2\nsearxng_pause = 0"
+    )
+    assert "'account'. Did you mean accounts?" in complaint('[account."ana"]\nrights = []')
+
+
+def test_convert_keeps_the_mark_of_usable_and_adds_none():
+    sent = '{"id": "a", "title": "t", "status": "usable"}\n{"id": "b", "title": "t"}\n'
+    converted = verifier("convert", "-", input=sent).stdout.splitlines()
+    assert ["status" in json.loads(line) for line in converted] == [True, False]
+
+
 def test_text_stays_text_in_tables_and_spreadsheets(capsys):
     rows = [{"id": "=HYPERLINK(1)"}, {"id": "-Xy_7"}, {"id": "[red]\x1b[2J"}]
     print_rows(["id"], rows[:2], Format.TSV)

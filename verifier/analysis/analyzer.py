@@ -10,7 +10,6 @@ from verifier.analysis.english.places import resolve_places
 from verifier.analysis.english.quantities import find_quantities
 from verifier.analysis.furniture import Furniture
 from verifier.analysis.knowledge.background import background_digest
-from verifier.analysis.knowledge.gazetteer import gazetteer_digest
 from verifier.analysis.knowledge.known_names import KnownNames
 from verifier.analysis.knowledge.senses import Senses
 from verifier.analysis.knowledge.taxonomy import Taxonomy
@@ -41,7 +40,7 @@ class Analyzer:
         self._taxonomy = taxonomy
         self._known = known
         self._senses = senses
-        knowledge = gazetteer_digest(), background_digest(), taxonomy.digest, known.digest
+        knowledge = background_digest(), taxonomy.digest, known.digest
         self.version = "-".join([str(_REVISION), *knowledge, *([senses.digest] if senses else [])])
 
     def load_everything(self) -> None:

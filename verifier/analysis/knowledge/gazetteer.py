@@ -26,7 +26,8 @@ def place_key(name: str) -> str:
     return " ".join(_SHORT_FORMS.get(word, word) for word in map(fold, WORD.findall(name)))
 
 
-def gazetteer_digest() -> str:
+def _cache_key() -> str:
+    """Only for the compiled file, which is cheap to make again. Profiles are not."""
     recipe = Path(__file__).read_text("utf-8") + Path(place_names.__file__).read_text("utf-8")
     return hashlib.sha256(repr([recipe, *map(version, _SOURCES)]).encode()).hexdigest()[:8]
 
@@ -40,7 +41,7 @@ class Gazetteer:
 
     @classmethod
     def load(cls, folder: Path) -> "Gazetteer":
-        path = folder / f"gazetteer-{gazetteer_digest()}.msgpack"
+        path = folder / f"gazetteer-{_cache_key()}.msgpack"
         if not path.exists():
             folder.mkdir(parents=True, exist_ok=True)
             with FileLock(path.with_suffix(".lock")):

@@ -67,7 +67,7 @@ def learn(
     from verifier.analysis.knowledge.taxonomy import Approval, written
     from verifier.analysis.models import embedder
     from verifier.engine import Engine
-    from verifier.readers import read_inputs
+    from verifier.readers import Refusal, read_inputs
     from verifier.store import Store
     from verifier.vocabulary.taxonomy import sources
     from verifier.vocabulary.taxonomy.learner import Learner, Nodes, grafted
@@ -93,14 +93,17 @@ def learn(
         advance = stack.enter_context(progress("Searching paths"))
         learner = Learner(source, parse, embed, support)
         # Each round is kept as it ends, so that a failure in the next does not lose it.
-        for number, nodes in enumerate(learner.grow(seed, rounds, top, advance), 1):
-            note(f"Round {number}: {len(nodes)} new nodes.")
-            found |= {path: node.model_copy(update=status) for path, node in nodes.items()}
-            if nodes or out:
-                remark = f"Learned {len(nodes)} nodes in round {number}"
-                _keep(settings, out, partial(grafted, found=found), remark, seed)
-            if not nodes:
-                break
+        try:
+            for number, nodes in enumerate(learner.grow(seed, rounds, top, advance), 1):
+                note(f"Round {number}: {len(nodes)} new nodes.")
+                found |= {path: node.model_copy(update=status) for path, node in nodes.items()}
+                if nodes or out:
+                    remark = f"Learned {len(nodes)} nodes in round {number}"
+                    _keep(settings, out, partial(grafted, found=found), remark, seed)
+                if not nodes:
+                    break
+        except sources.SearchLimitError as error:
+            refusals.add(Refusal("SearXNG", str(error)))
     rows = (
         {"path": written(path), "support": node.support, "examples": " ".join(node.examples)}
         for path, node in found.items()

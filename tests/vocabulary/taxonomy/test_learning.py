@@ -55,7 +55,7 @@ def searxng():
             server.asked.append(asked)
             texts = SENTENCES[:4] if asked["pageno"] == ["1"] else []
             results = [{"url": f"https://example.org/{len(t)}", "content": t} for t in texts]
-            self.send_response(server.status)
+            self.send_response(server.status if len(server.asked) <= server.limit else 429)
             self.end_headers()
             self.wfile.write(server.body or json.dumps({"results": results}).encode())
 
@@ -64,6 +64,7 @@ def searxng():
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.asked, server.status, server.body = [], 200, b""
+        server.limit = 100
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
@@ -158,6 +159,16 @@ def test_an_endpoint_that_gives_no_json_is_named(searxng, status, body, cause):
     searxng.status, searxng.body = status, body
     with pytest.raises(VerifierError, match=cause):
         WebSource(searxng.url, 0).search(["tax"], [])
+
+
+def test_the_learner_keeps_what_it_has_when_the_limiter_stops_it(tmp_path, searxng, monkeypatch):
+    monkeypatch.setenv("VERIFIER_SEARXNG_PAUSE", "0")
+    searxng.limit = 1
+    (tmp_path / "seed.toml").write_text(SEED.as_toml())
+    flags = "--taxonomy", "seed.toml", "--searxng", searxng.url, "--out", "grown.toml"
+    learned = verifier("taxonomy", "learn", *flags, cwd=tmp_path)
+    assert learned.returncode == 1 and "429" in learned.stderr
+    assert "sales tax" in (tmp_path / "grown.toml").read_text()
 
 
 def test_the_commands_import_learn_accept_and_export(tmp_path, searxng, monkeypatch):

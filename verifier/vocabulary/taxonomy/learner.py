@@ -24,7 +24,7 @@ from verifier.analysis.knowledge.taxonomy import (
 from verifier.linguistics.generalization import Parse, generalize
 from verifier.linguistics.syntax import Phrase, PhraseType, Token
 from verifier.linguistics.words import term, terms
-from verifier.vocabulary.taxonomy.sources import Snippet, Source
+from verifier.vocabulary.taxonomy.sources import SearchLimitError, Snippet, Source
 
 _LONGEST_TERM = 3
 _MODIFIERS = ("NN", "NNS", "JJ", "NNP")
@@ -65,7 +65,11 @@ class Learner:
             known = _known(nodes)
             offers: list[tuple[float, TaxonomyPath, Subject]] = []
             for done, path in enumerate(paths, 1):
-                offers += self._offers(path, nodes, known)
+                try:
+                    offers += self._offers(path, nodes, known)
+                except SearchLimitError:
+                    yield _best_placed(offers)
+                    raise
                 progress(done, len(paths))
             found = _best_placed(offers)
             yield found

@@ -33,6 +33,10 @@ _TIMEOUT_SECONDS = 30
 _LARGEST_ANSWER = 5_000_000
 
 
+class SearchLimitError(VerifierError):
+    """SearXNG's limiter allows an API's client four requests an hour: too few to wait for."""
+
+
 class LearningSettings(Settings):
     searxng: str | None = Field(default=None, repr=False)
     searxng_pause: float = Field(default=1.0, ge=0, description="Seconds before each request.")
@@ -120,7 +124,12 @@ class WebSource:
     def search(self, wordings: Sequence[str], context: Sequence[str]) -> list[Snippet]:
         snippets: dict[str, Snippet] = {}
         for page in range(1, _PAGES + 1):
-            results = self._ask(" ".join([*context, wordings[0]]), page)
+            try:
+                results = self._ask(" ".join([*context, wordings[0]]), page)
+            except SearchLimitError:
+                if not snippets:
+                    raise
+                break
             for result in results:
                 text = tidy(result.content or result.title or "")[:LONGEST_SNIPPET]
                 if result.url and text:
@@ -136,6 +145,11 @@ class WebSource:
         parameters = {"q": query, "format": "json", "language": "en", "pageno": str(page)}
         try:
             with httpx2.stream("GET", self._url, params=parameters, timeout=_TIMEOUT_SECONDS) as r:
+                if r.status_code == httpx2.codes.TOO_MANY_REQUESTS:
+                    raise SearchLimitError(
+                        "The search endpoint answered 429, so learning stopped with what it had. "
+                        "Put this machine in the `pass_ip` list of SearXNG's limiter."
+                    )
                 if r.status_code != 200:
                     hint = " Is `json` among its `search.formats`?" * (r.status_code == 403)
                     raise VerifierError(f"The search endpoint answered {r.status_code}.{hint}")

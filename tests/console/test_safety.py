@@ -15,6 +15,7 @@ from tests.stream import until
 from verifier.console.filters import web_address
 from verifier.console.settings import ConsoleSettings
 from verifier.errors import VerifierError
+from verifier.store import StoreUnavailableError
 
 FIRST, PHOTO = "fire-leeds-1", "fire-leeds-photo"
 VERDICT = {"seed": FIRST, "candidate": PHOTO, "verdict": "FAILED"}
@@ -135,6 +136,14 @@ def test_only_our_host_names_are_answered(client, guarded):
     }.items():
         answers = (each.get("/healthz", headers={"Host": host}) for each in (client, guarded))
         assert tuple(answer.status_code for answer in answers) == statuses, host
+
+
+def test_the_console_is_alive_while_its_store_is_away(client, services, monkeypatch):
+    def away():
+        raise StoreUnavailableError("away")
+
+    monkeypatch.setattr(services.store, "reading", away)
+    assert [client.get(path).status_code for path in ("/livez", "/healthz")] == [200, 503]
 
 
 def test_bodies_are_limited_whether_or_not_they_say_their_size(services, engine):

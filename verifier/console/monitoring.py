@@ -27,6 +27,12 @@ def metrics(request: Request, user: Reader) -> Response:
     return Response(encode(request.app.state.registry), headers={"Content-Type": content_type})
 
 
+@router.get("/livez")
+async def liveness() -> dict[str, str]:
+    """Asks nothing of the store, and needs none of the threads that may be waiting for it."""
+    return {"status": "ok"}
+
+
 @router.get("/healthz")
 def health(services: Served) -> dict[str, str]:
     """Needs no key, and says only that the store answers."""

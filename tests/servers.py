@@ -2,6 +2,7 @@
 
 import os
 import pwd
+import secrets
 import shutil
 import signal
 import socket
@@ -25,15 +26,20 @@ LOCAL_KAFKA = Path(__file__).resolve().parents[1] / "deploy" / "local-kafka"
 _ports_given = set()
 
 
-def free_port():
-    """A loopback port that nothing listens on, and that this process has not been given before."""
+def free_port(span=1):
+    """The first of so many loopback ports that are free, and new to this process.
+
+    They lie below those that the system hands out, or any outgoing connection might take one.
+    """
     while True:
-        with socket.socket() as probe:
-            probe.bind((HOST, 0))
-            port = probe.getsockname()[1]
-        if port not in _ports_given:
-            _ports_given.add(port)
-            return port
+        first = 10_000 + secrets.randbelow(20_000)
+        ports = range(first, first + span)
+        if _ports_given.isdisjoint(ports):
+            _ports_given.update(ports)
+            with suppress(OSError):
+                for port in ports:
+                    socket.create_server((HOST, port)).close()
+                return first
 
 
 def require(program_name):
@@ -59,12 +65,13 @@ class Server(ABC):
     start_timeout = 60
     stop_timeout = 30
     stop_signal = signal.SIGTERM
+    port_span = 1
 
     def __init__(self, folder):
         self.folder = Path(folder).resolve()
         self.folder.mkdir(parents=True, exist_ok=True)
         self.log = self.folder / f"{type(self).__name__.lower()}.log"
-        self.port = free_port()
+        self.port = free_port(self.port_span)
         self._process = None
 
     def __enter__(self):

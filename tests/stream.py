@@ -10,6 +10,7 @@ from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
+from kafka.admin import ConfigResource
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.news import COMMAND, verifier
@@ -46,6 +47,7 @@ class Worker(Server):
     """`verifier consume`. It has started once it is ready."""
 
     start_timeout = 180
+    port_span = 2  # with --workers 2, the second listens one port up
 
     def __init__(self, folder, environment, arguments=()):
         super().__init__(folder)
@@ -104,6 +106,13 @@ class Stream(ExitStack):
     def send(self, topic, *messages):
         """A message is an Item, a dict, or a key and a value as bytes."""
         self._publisher.deliver(broker.Outgoing(self.topic(topic), *_raw(m)) for m in messages)
+
+    def limit(self, topic, size):
+        """Have the broker refuse larger messages."""
+        resource = ConfigResource("topic", self.topic(topic), {"max.message.bytes": str(size)})
+        with closing(broker.new_admin(self.settings)) as admin:
+            admin.alter_configs([resource])
+            until(lambda: f"'{size}'" in str(admin.describe_configs([resource])))
 
     def messages(self, topic):
         with closing(broker.new_consumer(self.settings)) as consumer:

@@ -2,11 +2,12 @@
 
 import logging
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import Any, NamedTuple, Protocol
 
 from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, TopicPartition, errors
+from kafka.consumer.fetcher import RecordTooLargeError
 
 from verifier.errors import VerifierError
 from verifier_consumers.settings import KafkaSettings
@@ -16,6 +17,25 @@ LARGEST_VALUE = 900_000
 
 _REQUEST_SECONDS = 10
 _DELIVERY_SECONDS = 15
+_DAY_MS = 86_400_000
+
+_TOO_LARGE = (errors.MessageSizeTooLargeError, errors.RecordListTooLargeError)
+# Not all that the client calls unretriable: that includes a group's ordinary rebalancing.
+PERMANENT = (
+    *_TOO_LARGE,
+    errors.AuthorizationError,
+    errors.CorruptRecordError,
+    errors.InconsistentGroupProtocolError,
+    errors.InvalidRecordError,
+    errors.InvalidSessionTimeoutError,
+    errors.InvalidTimestampError,
+    errors.InvalidTopicError,
+    errors.KafkaConfigurationError,
+    errors.UnsupportedCodecError,
+    errors.UnsupportedCompressionTypeError,
+    errors.UnsupportedVersionError,
+    RecordTooLargeError,
+)
 
 log = logging.getLogger(__name__)
 
@@ -33,10 +53,13 @@ class Message(Protocol):
 
 
 class Outgoing(NamedTuple):
+    """`shortened` makes the value to send instead, if the topic refuses this one as too large."""
+
     topic: str
     key: bytes | None
     value: bytes | None
     headers: Sequence[tuple[str, bytes]] = ()
+    shortened: Callable[[], bytes] | None = None
 
 
 def origin_of(message: Message) -> str:
@@ -52,6 +75,30 @@ class Publisher:
 
     def deliver(self, messages: Iterable[Outgoing]) -> None:
         """Returns once the brokers hold every message. After a KafkaError some may have arrived."""
+        messages = list(messages)
+        try:
+            self._send(messages)
+        except _TOO_LARGE as error:
+            # The broker refuses whole batches, so the one to blame is found by halving.
+            if half := len(messages) // 2:
+                self.deliver(messages[:half])
+                self.deliver(messages[half:])
+            elif shortened := (large := messages[0]).shortened:
+                log.warning("A message was too large for %s, and is shortened", large.topic)
+                self.deliver([large._replace(value=shortened(), shortened=None)])
+            else:
+                raise type(error)(f"raise max.message.bytes of {large.topic}") from None
+
+    def close(self) -> None:
+        producer, self._producer = self._producer, None
+        if producer:
+            # close() alone raises while anything is undelivered, and leaves the sender running.
+            # No timeout helps against a frozen broker, and the client has no public way to abort.
+            producer._sender.force_close()
+            with suppress(errors.KafkaError):
+                producer.close(timeout=1)
+
+    def _send(self, messages: Sequence[Outgoing]) -> None:
         try:
             sent = [
                 self._connected().send(m.topic, m.value, m.key, list(m.headers)) for m in messages
@@ -62,14 +109,6 @@ class Publisher:
         except errors.KafkaError:
             self.close()
             raise
-
-    def close(self) -> None:
-        producer, self._producer = self._producer, None
-        if producer:
-            # close() raises while anything is undelivered, and leaves the sender retrying it.
-            producer._sender.force_close()
-            with suppress(errors.KafkaError):
-                producer.close(timeout=1)
 
     def _connected(self) -> Any:
         self._producer = self._producer or KafkaProducer(
@@ -118,12 +157,19 @@ def create_missing_topics(settings: KafkaSettings) -> None:
         names = ", ".join(missing)
         try:
             with suppress(errors.TopicAlreadyExistsError):  # Another worker was first.
-                admin.create_topics({n: {"num_partitions": settings.partitions} for n in missing})
+                admin.create_topics({name: _topic(name, settings) for name in missing})
                 log.info("Created the topics %s", names)
         except (errors.AuthorizationError, errors.PolicyViolationError) as error:
             cause = type(error).__name__
             raise VerifierError(f"Cannot find or create the topics {names}: {cause}") from None
         admin.wait_for_topics(missing)
+
+
+def _topic(name: str, settings: KafkaSettings) -> dict[str, Any]:
+    """A dead letter may be the only copy of an item, so it waits for as long as it takes."""
+    kept = -1 if name == settings.dead_letters_topic else settings.retention_days * _DAY_MS
+    configs = {"cleanup.policy": "delete", "retention.ms": str(kept), "retention.bytes": "-1"}
+    return {"num_partitions": settings.partitions, "configs": configs}
 
 
 def partitions_of(consumer: Any, topics: Iterable[str]) -> list[Any]:

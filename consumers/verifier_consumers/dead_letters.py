@@ -45,9 +45,21 @@ def letter_for(message: Message, causes: Sequence[str], topic: str) -> Outgoing:
     except UnicodeDecodeError:
         key, value = (None if part is None else base64.b64encode(part).decode() for part in parts)
         letter = DeadLetter(*about, "base64", key, value)
-    if len(encoded := msgspec.json.encode(letter)) > LARGEST_VALUE:
-        encoded = msgspec.json.encode(DeadLetter(*about, "omitted", None, None))
-    return Outgoing(topic, origin.encode(), encoded)
+
+    def omitted() -> bytes:
+        return msgspec.json.encode(DeadLetter(*about, "omitted", None, None))
+
+    encoded = msgspec.json.encode(letter)
+    sent = omitted() if len(encoded) > LARGEST_VALUE else encoded
+    return Outgoing(topic, origin.encode(), sent, shortened=omitted)
+
+
+def keep_place(settings: KafkaSettings) -> None:
+    """Brokers forget an idle group's offsets in a week, and old letters would be sent again."""
+    group = settings.resend_group
+    with closing(broker.new_admin(settings)) as admin:
+        if offsets := admin.list_group_offsets(group).get(group):
+            admin.alter_group_offsets(group, offsets)
 
 
 class DeadLetterOffice:
@@ -55,7 +67,7 @@ class DeadLetterOffice:
 
     def __init__(self, settings: KafkaSettings, *, with_resent: bool = False) -> None:
         self._settings = settings
-        self._consumer = broker.new_consumer(settings, f"{settings.group}-resend")
+        self._consumer = broker.new_consumer(settings, settings.resend_group)
         partitions = broker.partitions_of(self._consumer, [settings.dead_letters_topic])
         self._starts = self._consumer.beginning_offsets(partitions) if partitions else {}
         self._ends = self._consumer.end_offsets(partitions) if partitions else {}

@@ -8,7 +8,9 @@ from typing import TypeVar
 
 from kafka.errors import KafkaError
 
+from verifier.errors import VerifierError
 from verifier.store import StoreUnavailableError
+from verifier_consumers.broker import PERMANENT
 
 OUTAGES = (KafkaError, StoreUnavailableError)
 
@@ -53,12 +55,16 @@ class Health:
         return found | self.stalls() | ({"worker": "stopping"} if self.stop.is_set() else {})
 
     def patiently(self, part: str, work: Callable[[], Answer]) -> Answer:
-        """Try the work until the database and the brokers let it succeed."""
+        """Try the work until the database and the brokers let it succeed, if waiting can help."""
         pause, before = _FIRST_PAUSE, self._obstacles.get(part)
         while True:
             self.beat(part)
             try:
                 answer = work()
+            except PERMANENT as error:
+                raise VerifierError(
+                    f"The {part} cannot go on until this is mended: {error}"
+                ) from None
             except OUTAGES as error:
                 absent = "the brokers" if isinstance(error, KafkaError) else "the database"
                 log.warning("The %s is waiting for %s: %s", part, absent, error)

@@ -6,10 +6,9 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
-from kafka.errors import KafkaError, UnsupportedCodecError
+from kafka.errors import KafkaError
 from kafka.structs import MemberState, OffsetAndMetadata
 
-from verifier.errors import VerifierError
 from verifier_consumers import broker
 from verifier_consumers.broker import Message
 from verifier_consumers.settings import KafkaSettings
@@ -42,8 +41,6 @@ class Intake:
                 polled = self._consumer.poll(_POLL_MS, self._settings.batch_size)
                 if polled or self.is_member or time.monotonic() > deadline:
                     return [message for messages in polled.values() for message in messages]
-        except UnsupportedCodecError as error:
-            raise VerifierError(f"A producer's compression cannot be read: {error}") from None
         except KafkaError:
             self.close()
             raise
@@ -62,6 +59,8 @@ class Intake:
         offsets = {partition: OffsetAndMetadata(offset) for partition, offset in positions.items()}
         try:
             self._consumer.commit(offsets, timeout_ms=_COMMIT_MS)
+        except broker.PERMANENT:
+            raise
         except KafkaError as error:
             log.warning("Offsets were not committed: %s", type(error).__name__)
             return False

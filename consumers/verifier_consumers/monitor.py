@@ -1,6 +1,7 @@
 """Looks on from a thread of its own, so that a worker that is held up still reports."""
 
 import logging
+import time
 from contextlib import closing, suppress
 from typing import Any
 
@@ -10,11 +11,13 @@ from verifier.store import Store
 from verifier.store.progress import Progress
 from verifier.store.upkeep import Upkeep
 from verifier_consumers import broker
+from verifier_consumers.dead_letters import keep_place
 from verifier_consumers.health import Health, StoppedError
 from verifier_consumers.metrics import Metrics
 from verifier_consumers.settings import KafkaSettings
 
 _PAUSE = 2
+_HOUR = 3600
 
 log = logging.getLogger(__name__)
 
@@ -30,12 +33,14 @@ class Monitor:
         self._health = health
         self._metrics = metrics
         self._consumer: Any = None
+        self._next_renewal = time.monotonic() + 60  # new brokers have no coordinator yet
 
     def run(self) -> None:
         with closing(self), suppress(StoppedError):
             while not self._health.stop.is_set():
                 self._health.patiently("monitor", self._measure)
                 self._health.patiently("monitor", self._evict_frozen_writers)
+                self._keep_place_in_dead_letters()
                 self._health.stop.wait(_PAUSE)
 
     def close(self) -> None:
@@ -47,6 +52,16 @@ class Monitor:
         with self._store.reading() as session:
             if session.of(Upkeep).evict_frozen_writers(self._settings.session_timeout):
                 log.warning("Ended the database session of a writer that froze with the lock")
+
+    def _keep_place_in_dead_letters(self) -> None:
+        if time.monotonic() > self._next_renewal:
+            self._next_renewal = time.monotonic() + _HOUR
+            try:
+                keep_place(self._settings)
+            except KafkaError as error:
+                log.warning(
+                    "The offsets of %s were not renewed: %s", self._settings.resend_group, error
+                )
 
     def _measure(self) -> None:
         with self._store.reading() as session:

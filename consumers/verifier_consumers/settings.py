@@ -28,6 +28,7 @@ class KafkaSettings(Settings):
     stories_topic: Topic = "news.stories"
     dead_letters_topic: Topic = "news.dead-letters"
     partitions: int = Field(default=12, ge=1)
+    retention_days: int = Field(default=30, ge=1, le=36_500)
 
     metrics_host: str = "127.0.0.1"
     metrics_port: int | None = Field(default=None, ge=1, le=65_000)
@@ -64,6 +65,10 @@ class KafkaSettings(Settings):
     @property
     def outputs(self) -> list[str]:
         return [self.decisions_topic, self.stories_topic, self.dead_letters_topic]
+
+    @property
+    def resend_group(self) -> str:
+        return f"{self.group}-resend"
 
     @property
     def secrets(self) -> list[str]:

@@ -1,5 +1,6 @@
 """Files, folders and standard input, compressed or not."""
 
+import io
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -12,7 +13,9 @@ from typing import IO, TypeVar
 from xopen import xopen
 
 from verifier.errors import VerifierError
+from verifier.model.item import Status
 from verifier.readers.formats import read_stream
+from verifier.readers.identity import digest
 from verifier.readers.lines import encoding_of, peekable, read_lines
 from verifier.readers.markup import storable
 from verifier.readers.outcome import Outcome, Record, Refusal, Skip
@@ -23,13 +26,28 @@ STDIN = "-"
 _DATA_SUFFIXES = {".json", ".jsonl", ".ndjson", ".xml", ".rss", ".atom", ".csv", ".xlsx"}
 
 T = TypeVar("T")
+# Names what a file holds now. Its records are replays for as long as the name stays.
+EditionOf = Callable[[Path], str]
 
 
-def read_inputs(inputs: Sequence[str]) -> Iterator[Outcome]:
+def _by_status(path: Path) -> str:
+    status = path.stat()
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ino}"
+
+
+def read_inputs(inputs: Sequence[str], edition_of: EditionOf = _by_status) -> Iterator[Outcome]:
     """Every record of the inputs, in order. Raises at once if one of them cannot be opened."""
+    check_inputs(inputs)
+    return chain.from_iterable(_read_input(name, edition_of) for name in inputs)
+
+
+def check_inputs(inputs: Sequence[str]) -> None:
     for name in inputs:
         _check_readable(name)
-    return chain.from_iterable(map(_read_input, inputs))
+
+
+def is_pipe(name: str) -> bool:
+    return name == STDIN or not (Path(name).is_file() or Path(name).is_dir())
 
 
 def read_table(path: str, columns: Sequence[str]) -> Iterator[TableRow | Refusal]:
@@ -53,27 +71,28 @@ def _check_readable(name: str) -> None:
         raise VerifierError(f"cannot read {name}: permission denied")
 
 
-def _read_input(name: str) -> Iterator[Outcome]:
-    if name != STDIN and Path(name).is_dir():
-        return _read_folder(Path(name))
-    return _read_records(name)
+def _read_input(name: str, edition_of: EditionOf) -> Iterator[Outcome]:
+    if is_pipe(name):
+        return _read_file(name, read_stream)
+    if Path(name).is_dir():
+        return _read_folder(Path(name), edition_of)
+    return _read_records(name, edition_of)
 
 
-def _read_records(path: str) -> Iterator[Outcome]:
-    """A file written anew holds new deliveries, even under its old name."""
+def _read_records(path: str, edition_of: EditionOf) -> Iterator[Outcome]:
     edition = None
-    if path != STDIN and Path(path).is_file():
-        status = Path(path).stat()
-        edition = f"{status.st_size} {status.st_mtime_ns}"
     for number, outcome in enumerate(_read_file(path, read_stream)):
-        yield (
-            replace(outcome, receipt=f"{edition} {number}")
-            if edition and isinstance(outcome, Record)
-            else outcome
-        )
+        if isinstance(outcome, Record):
+            edition = edition or edition_of(Path(path))
+            receipt = f"{edition} {number}"
+            # A row that was read while half written is another delivery once it is whole.
+            if outcome.item.status is Status.USABLE:
+                receipt += f" {digest(outcome.item.model_dump_json(exclude_defaults=True))}"
+            outcome = replace(outcome, receipt=receipt)
+        yield outcome
 
 
-def _read_folder(folder: Path) -> Iterator[Outcome]:
+def _read_folder(folder: Path, edition_of: EditionOf) -> Iterator[Outcome]:
     try:
         paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
     except OSError as error:
@@ -81,21 +100,21 @@ def _read_folder(folder: Path) -> Iterator[Outcome]:
         return
     for path in paths:
         if not path.is_dir():
-            yield from _read_found(path)
+            yield from _read_found(path, edition_of)
         elif path.is_symlink():
             yield Skip(storable(str(path)), "a link to a folder; name it as an input to read it")
         else:
-            yield from _read_folder(path)
+            yield from _read_folder(path, edition_of)
 
 
-def _read_found(path: Path) -> Iterator[Outcome]:
+def _read_found(path: Path, edition_of: EditionOf) -> Iterator[Outcome]:
     """Photos and notes lie beside the news in a folder, and are nobody's mistake."""
     name = storable(str(path))
     if not path.is_file():
         yield Skip(name, "not a regular file")
         return
     meant_as_data = not _DATA_SUFFIXES.isdisjoint(map(str.lower, path.suffixes))
-    for outcome in _read_records(str(path)):
+    for outcome in _read_records(str(path), edition_of):
         if isinstance(outcome, Refusal) and outcome.origin == name and not meant_as_data:
             yield Skip(name, outcome.cause)
         else:
@@ -105,12 +124,17 @@ def _read_found(path: Path) -> Iterator[Outcome]:
 def _read_file(path: str, read: Callable[[IO[bytes], str], Iterator[T]]) -> Iterator[T | Refusal]:
     name = "stdin" if path == STDIN else storable(path)
     try:
-        with xopen(sys.stdin.buffer if path == STDIN else path, "rb", threads=0) as stream:
+        with xopen(_standard_input() if path == STDIN else path, "rb", threads=0) as stream:
             yield from read(stream, name)
     except Exception as error:
         if not _is_read_failure(error):
             raise
         yield Refusal(name, f"cannot be read to its end: {_cause(error)}")
+
+
+def _standard_input() -> IO[bytes]:
+    """A reader of our own: Python cannot exit while a thread is waiting in the usual one."""
+    return io.BufferedReader(getattr(sys.stdin.buffer, "raw", sys.stdin.buffer))  # type: ignore[type-var]
 
 
 def _is_read_failure(error: Exception) -> bool:

@@ -1,16 +1,18 @@
 """The verifier from Python."""
 
 from collections.abc import Iterable, Mapping
-from itertools import islice
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 from verifier.engine import Engine
 from verifier.errors import VerifierError
 from verifier.ingest import Ingest
+from verifier.lifecycle.editions import edition_of
 from verifier.model.decision import Decision, pair_id
 from verifier.model.item import Item
 from verifier.readers import ItemError, Outcome, Record, Refusal, Skip, parse_item, read_inputs
+from verifier.readers.batches import in_batches
 from verifier.requests import Result
 from verifier.retrieval.collection import Collection
 from verifier.serving.outline import related_decisions
@@ -43,7 +45,7 @@ class Verifier:
 
     def run(self, *inputs: str | Path) -> Result:
         """The same for files and folders, in any input format."""
-        outcomes = read_inputs(list(map(str, inputs)))
+        outcomes = read_inputs(list(map(str, inputs)), partial(edition_of, self._store))
         return self._process(outcomes)
 
     def related(self, item_id: str) -> list[Decision]:
@@ -66,8 +68,8 @@ class Verifier:
         return members
 
     def _process(self, outcomes: Iterable[Outcome]) -> Result:
-        result, waiting = Result(), iter(outcomes)
-        while batch := list(islice(waiting, self._settings.bulk_batch_size)):
+        result = Result()
+        for batch in in_batches(outcomes, self._settings.bulk_batch_size):
             result.refusals += [outcome for outcome in batch if isinstance(outcome, Refusal)]
             result.skips += [outcome for outcome in batch if isinstance(outcome, Skip)]
             result.extend(self._ingest.process([o for o in batch if isinstance(o, Record)]))

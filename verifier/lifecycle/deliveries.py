@@ -8,10 +8,12 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
+from verifier.lifecycle.identity import Identities
 from verifier.lifecycle.table import Effect, Order, effect_of, latest_meant, order_of
-from verifier.model.item import Item, Status
+from verifier.model.item import Item, Kind, Status
 from verifier.readers import Record, Refusal, Skip
 from verifier.store import Session
+from verifier.store.aliases import Alias
 from verifier.store.items import ItemState, Route, Visibility
 
 Delivery = tuple[Record, Route]
@@ -41,6 +43,7 @@ class Deliveries:
         self.contents: dict[str, Item] = {}
         self.holdings_before: set[tuple[str, str]] = set()
         self.receipts: set[tuple[str, str]] = set()
+        self.aliases: set[Alias] = set()
         self.refusals: list[Refusal] = []
         self.skips: list[Skip] = []
         self._holders: dict[str, set[str]] = defaultdict(set)
@@ -56,6 +59,9 @@ class Deliveries:
     ) -> "Deliveries":
         """Without a session, to an empty store. `due` are items whose time has come."""
         batch = cls()
+        identities = Identities(session, [record for record, _ in deliveries])
+        deliveries = [(identities.resolve(record), route) for record, route in deliveries]
+        batch.aliases = identities.learned
         if session:
             batch._read(session, [record for record, _ in deliveries], due)
         for record, route in deliveries:
@@ -73,7 +79,9 @@ class Deliveries:
 
     @property
     def is_empty(self) -> bool:
-        return not (self.changed or self.receipts or self.holdings != self.holdings_before)
+        return not (
+            self.changed or self.receipts or self.aliases or self.holdings != self.holdings_before
+        )
 
     def is_entering(self, new: ItemState) -> bool:
         """Whether it is to be judged: it has come into sight, or says something else."""
@@ -162,9 +170,12 @@ class Deliveries:
     def _taken(self, record: Record, old: ItemState, route: Route) -> ItemState:
         item = record.item
         if record.holds is not None:
-            for dropped in self._held[item.id] - {*record.holds}:
+            # No format lists an item's comments, so their absence says nothing.
+            held_now = filter(None, map(self._state, self._held[item.id]))
+            comments = {state.id for state in held_now if state.kind is Kind.COMMENT}
+            for dropped in self._held[item.id] - {*record.holds} - comments:
                 self._holders[dropped].discard(item.id)
-            self._held[item.id] = set()
+            self._held[item.id] = comments
             for held in record.holds:
                 self._hold(held, item.id)
         parent = item.parent if item.parent != item.id else None

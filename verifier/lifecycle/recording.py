@@ -12,6 +12,7 @@ from verifier.model.profile import Profile
 from verifier.requests import Result
 from verifier.serving.publishing import publish
 from verifier.store import Session
+from verifier.store.aliases import Aliases
 from verifier.store.items import ItemState
 from verifier.store.log import never
 from verifier.stories.copies import part_from_copies
@@ -44,6 +45,7 @@ def record(
     session.documents.save(contents[item.id] for item in changed if item.id in contents)
     session.items.change_holders(batch.holdings_before, batch.holdings)
     session.items.keep_receipts(batch.receipts)
+    session.of(Aliases).save(batch.aliases)
 
     corrected = {item.id for item in known if item.revised != batch.before[item.id].revised}
     reviews = [

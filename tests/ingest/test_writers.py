@@ -147,3 +147,10 @@ def test_no_items_break_the_pipeline_or_leave_the_store_inconsistent(ingest, sto
     for key, state in states.items():
         assert bool(state.story) == (state.is_live and state.kind.is_seed)
         assert (key in ingest.recent.index) == state.is_live
+
+
+def test_extra_is_stored_but_not_kept_in_memory(ingest):
+    send(ingest, {"id": "a", "title": "Ferry runs aground", "layout": "wide"})
+    with ingest.store.reading() as session:
+        assert session.documents.items(["a"])["a"].extra == {"layout": "wide"}
+        assert ingest.pairing(session).sides(["a"])["a"].profile.item.extra is None

@@ -3,8 +3,9 @@
 import signal
 import threading
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -23,7 +24,7 @@ from verifier.commands.options import (
 from verifier.errors import VerifierError
 
 if TYPE_CHECKING:
-    from verifier.readers import Outcome, Record
+    from verifier.readers import Outcome
 
 app = Typer()
 
@@ -59,8 +60,11 @@ def run(
     """Find each item's candidates, judge every pair, form stories, and store it all."""
     from verifier.engine import Engine
     from verifier.ingest import Ingest
+    from verifier.lifecycle.editions import edition_of
     from verifier.readers import polling, read_inputs
     from verifier.readers.backfill import in_order_of_publication
+    from verifier.readers.batches import in_batches, with_pauses
+    from verifier.readers.files import check_inputs, is_pipe
     from verifier.serving.outfile import OutFile
     from verifier.settings import Settings
     from verifier.store import Store
@@ -80,16 +84,26 @@ def run(
         raise VerifierError(
             "--follow needs at least one feed URL, and does not go with --backfill."
         )
+    files = [name for name in inputs if name not in urls]
+    check_inputs(files)
     refusals, counts = Refusals(), Counter[str]()
-    outcomes = read_inputs([name for name in inputs if name not in urls])
-    records = refusals.sift(outcomes if follow else chain(outcomes, polling.fetch_once(urls)))
-    batches = _batches(records, settings.bulk_batch_size)
-    if backfill:
-        # Small batches, because live workers wait while one is written.
-        batches = _batches(in_order_of_publication(records), settings.batch_size)
-    if follow:
-        polls = polling.follow(urls, interval=interval, stop=_stop_on_signal())
-        batches = chain(batches, _polled(polls, refusals, settings.batch_size))
+    is_piped = any(map(is_pipe, files)) and not backfill
+    stop = _stop_on_signal() if follow or is_piped else threading.Event()
+    fetched = polling.fetch_once([] if follow else urls)
+    polls = polling.follow(urls, interval=interval, stop=stop) if follow else ()
+
+    def batches(store: Store) -> Iterator[Sequence["Outcome"]]:
+        outcomes = chain(read_inputs(files, partial(edition_of, store)), fetched)
+        if backfill:
+            # Small batches, because live workers wait while one is written.
+            records = in_order_of_publication(refusals.sift(outcomes))
+            yield from in_batches(records, settings.batch_size)
+        else:
+            paced = with_pauses(outcomes, stop) if is_piped else outcomes
+            yield from in_batches(paced, settings.bulk_batch_size)
+        for polled in polls:
+            yield from in_batches([*polled, None], settings.batch_size)
+        yield []  # An empty batch gives embargoes their chance to lift.
 
     engine = Engine.load(settings)
     waiting: set[str] = set()
@@ -97,7 +111,8 @@ def run(
         route = Route.ARCHIVE if backfill else Route.NEWS
         out_file = OutFile(out, store) if out else None
         ingest = Ingest(store, engine, settings.index_size, route, quiet=backfill and not publish)
-        for batch in chain(batches, [[]]):
+        for outcomes in batches(store):
+            batch = list(refusals.sift(outcomes))
             result = ingest.process(batch)
             result.extend(ingest.tend())
             refusals.add(*result.refusals)
@@ -116,20 +131,6 @@ def run(
     if waiting:
         note(f"Waiting for a parent that has not come, and not shown until then: {len(waiting)}.")
     refusals.exit()
-
-
-def _batches(records: Iterable["Record"], size: int) -> Iterator[list["Record"]]:
-    waiting = iter(records)
-    while batch := list(islice(waiting, size)):
-        yield batch
-
-
-def _polled(
-    polls: Iterable[list["Outcome"]], refusals: Refusals, size: int
-) -> Iterator[list["Record"]]:
-    """An idle poll is an empty batch, which gives embargoes their chance to lift."""
-    for outcomes in polls:
-        yield from list(_batches(refusals.sift(outcomes), size)) or [[]]
 
 
 def _stop_on_signal() -> threading.Event:

@@ -226,6 +226,10 @@ class Profile(Struct, frozen=True, dict=True, eq=False):
         number = names.index(field)
         return starts[number], starts[number + 1] - len(FIELD_SEPARATOR)
 
+    def without_extra(self) -> "Profile":
+        """To keep in memory, never to save: no rule reads `extra`, and it may run to megabytes."""
+        return msgspec.structs.replace(self, item=self.item.model_copy(update={"extra": None}))
+
     def pack(self) -> bytes:
         """The profile without its item, which is stored on its own."""
         return msgspec.msgpack.encode(self, enc_hook=lambda item: None)

@@ -3,7 +3,7 @@
 import csv
 import io
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, time
 from zipfile import ZipFile
 
@@ -11,7 +11,8 @@ from verifier.readers.lines import MAX_DOCUMENT, Line
 
 SIGNATURE = b"PK\x03\x04"
 _MAX_UNPACKED = 10 * MAX_DOCUMENT
-_MAX_ROWS = 2**20  # Excel's own limit
+_TOO_LARGE = f"it unpacks to more than {_MAX_UNPACKED:,} bytes; save it as CSV"
+_COST_OF_A_ROW = 100
 
 # It warns of each style and extension that it would lose in saving, which we never do.
 warnings.filterwarnings("ignore", module="openpyxl")
@@ -28,24 +29,30 @@ def read_sheets(content: bytes, name: str) -> Iterator[tuple[str, Iterator[Line]
     try:
         unpacked = sum(part.file_size for part in ZipFile(io.BytesIO(content)).infolist())
         if unpacked > _MAX_UNPACKED:
-            raise ValueError(f"it unpacks to more than {_MAX_UNPACKED:,} bytes; save it as CSV")
+            raise ValueError(_TOO_LARGE)
         workbook = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
     except Exception as error:
         raise WorkbookError(f"not a usable xlsx workbook: {error}") from None
+    # Cells share their strings, and empty ones are not stored, so a small file can hold much.
+    room = _MAX_UNPACKED
+
+    def lines(rows: Iterable[Sequence[object]]) -> Iterator[Line]:
+        nonlocal room
+        try:
+            for number, row in enumerate(rows, 1):
+                room -= _COST_OF_A_ROW + sum(len(str(cell)) for cell in row)
+                if room < 0:
+                    raise ValueError(_TOO_LARGE)
+                text = io.StringIO()
+                csv.writer(text).writerow(map(_shown, row))
+                yield Line(number, text.getvalue())
+        except Exception as error:
+            raise WorkbookError(f"not a usable xlsx workbook: {error}") from None
+
     for sheet in workbook.worksheets:
         if sheet.sheet_state == "visible":
             sheet.reset_dimensions()  # some programs understate them
-            yield f"{name}[{sheet.title}]", _lines(sheet.iter_rows(values_only=True))
-
-
-def _lines(rows: Iterable[Iterable[object]]) -> Iterator[Line]:
-    try:
-        for number, row in zip(range(1, _MAX_ROWS + 1), rows, strict=False):
-            text = io.StringIO()
-            csv.writer(text).writerow(map(_shown, row))
-            yield Line(number, text.getvalue())
-    except Exception as error:
-        raise WorkbookError(f"the sheet is damaged: {error}") from None
+            yield f"{name}[{sheet.title}]", lines(sheet.iter_rows(values_only=True))
 
 
 def _shown(cell: object) -> object:

@@ -14,6 +14,7 @@ from verifier.store.items import ItemState
 
 _PROFILES_KEPT = 1500
 _ITEMS_THAT_SHOW_FURNITURE = 1500
+_ITEMS_A_QUERY = 50
 
 
 class RecentItems:
@@ -37,15 +38,18 @@ class RecentItems:
         entries = {entry.id: entry for entry in session.documents.entries(others)}
         entries |= {s.id: IndexEntry.of(ours[s.id], s.recency) for s in items if s.id in ours}
         self.index.add(entries[item.id] for item in items if item.id in entries)
-        latest = (item.id for item in others[-_ITEMS_THAT_SHOW_FURNITURE:] if item.source)
-        for item in session.documents.items(latest).values():
-            self.furniture.observe(item)
+        latest = [item.id for item in others[-_ITEMS_THAT_SHOW_FURNITURE:] if item.source]
+        for start in range(0, len(latest), _ITEMS_A_QUERY):
+            for item in session.documents.items(latest[start : start + _ITEMS_A_QUERY]).values():
+                self.furniture.observe(item)
 
     def analyze(self, items: Sequence[Item], states: Sequence[ItemState]) -> dict[str, Profile]:
         for item in items:
             self.furniture.observe(item)
         profiles = {p.item.id: p for p in self.analyzer.analyze(items, self.furniture)}
-        self._profiles |= {(s.id, s.digest): profiles[s.id] for s in states if s.id in profiles}
+        self._profiles |= {
+            (s.id, s.digest): profiles[s.id].without_extra() for s in states if s.id in profiles
+        }
         return profiles
 
     def profiles(
@@ -62,7 +66,7 @@ class RecentItems:
         # One that was corrected while it was being read must not be kept under its old digest.
         now = session.items.get(stored)
         self._profiles |= {
-            (s.id, s.digest): found[s.id]
+            (s.id, s.digest): found[s.id].without_extra()
             for s in missing
             if s.id in now and now[s.id].digest == s.digest
         }

@@ -40,7 +40,9 @@ class Documents(Gateway):
                 item = _item(row.item)
                 is_current = row.analysis == analysis
                 found[row.id] = (
-                    Profile.unpack(zlib.decompress(row.profile), item) if is_current else item
+                    Profile.unpack(zlib.decompress(row.profile), item).without_extra()
+                    if is_current
+                    else item
                 )
         return found
 

@@ -1,5 +1,6 @@
 """A portal's related boxes and stories, kept current from the two output topics alone.
 
+    python portal.py boxes.db load SNAPSHOT
     python portal.py boxes.db follow HOST:PORT [DECISIONS_TOPIC [STORIES_TOPIC]]
     python portal.py boxes.db show ITEM_ID
 
@@ -9,6 +10,7 @@ It needs only kafka-python, and nothing of the verifier's.
 import json
 import sqlite3
 import sys
+from pathlib import Path
 
 from kafka import KafkaConsumer, TopicPartition
 
@@ -21,6 +23,7 @@ CREATE TABLE IF NOT EXISTS copies (item TEXT PRIMARY KEY, original TEXT, seq INT
 CREATE INDEX IF NOT EXISTS by_original ON copies (original);
 CREATE TABLE IF NOT EXISTS places (item TEXT PRIMARY KEY, story TEXT, seq INT);
 CREATE TABLE IF NOT EXISTS merges (merged TEXT PRIMARY KEY, story TEXT);
+CREATE TABLE IF NOT EXISTS snapshot (seq INT);
 CREATE TABLE IF NOT EXISTS positions (
     topic TEXT, partition INT, next INT, PRIMARY KEY (topic, partition));
 """
@@ -39,6 +42,7 @@ APPLY = {
         REPLACE INTO places SELECT :item, :story, :seq
         WHERE NOT EXISTS (SELECT 1 FROM places WHERE item = :item AND seq >= :seq)""",
     "merge": "REPLACE INTO merges VALUES (:merged, :story)",
+    "snapshot": "INSERT INTO snapshot VALUES (:seq)",
 }
 
 # A link shows on the pages at both of its ends. Copies share their links, and are listed once.
@@ -67,8 +71,20 @@ def open_boxes(path):
 
 def apply(boxes, message):
     """Editors' own entries can be passed over: all that they cause is published too."""
-    if statement := APPLY.get(message.get("type", "decision")):
+    is_in_snapshot = boxes.execute("SELECT 1 FROM snapshot WHERE seq >= :seq", message).fetchone()
+    if not is_in_snapshot and (statement := APPLY.get(message.get("type", "decision"))):
         boxes.execute(statement, message)
+
+
+def load(boxes, lines):
+    """Start afresh from `verifier snapshot`, unless it is cut off."""
+    with boxes:
+        for table in ("links", "copies", "places", "merges", "snapshot", "positions"):
+            boxes.execute(f"DELETE FROM {table}")
+        for line in lines:
+            apply(boxes, json.loads(line))
+        if not boxes.execute("SELECT 1 FROM snapshot").fetchone():
+            sys.exit("The snapshot is cut off.")
 
 
 def box(boxes, item_id):
@@ -100,6 +116,9 @@ def follow(boxes, brokers, decisions="news.decisions", stories="news.stories"):
 
 if __name__ == "__main__":
     match sys.argv[1:]:
+        case [path, "load", snapshot]:
+            with Path(snapshot).open(encoding="utf-8") as lines:
+                load(open_boxes(path), lines)
         case [path, "follow", brokers, *topics]:
             follow(open_boxes(path), brokers, *topics)
         case [path, "show", item_id]:

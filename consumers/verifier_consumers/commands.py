@@ -117,12 +117,13 @@ def recover(brokers: Brokers = None, db: Db = None, group: Group = None) -> None
     from verifier_consumers import broker, recovery
     from verifier_consumers.settings import KafkaSettings
 
-    settings = KafkaSettings.load(brokers=brokers, db=db, group=group)
+    settings, refusals = KafkaSettings.load(brokers=brokers, db=db, group=group), Refusals()
     with Store(settings.db, create=False) as store:
         if settings.brokers:
             with broker.errors_explained(settings):
                 broker.create_missing_topics(settings)
-                replayed, retracted = recovery.recover(settings, store)
+                replayed, retracted, expired = recovery.recover(settings, store)
+            refusals.add(*expired)
             note(f"Workers will read {replayed} messages; {retracted} lost links were retracted.")
         else:
             with store.writing() as session:
@@ -131,6 +132,18 @@ def recover(brokers: Brokers = None, db: Db = None, group: Group = None) -> None
             note("No brokers are set, so no consumer group was rewound.")
         with store.reading() as session:
             note(f"The log goes on after seq {session.log.head()}.")
+    refusals.exit()
+
+
+@app.command(rich_help_panel=Panel.OPERATE)
+def snapshot(db: Db = None) -> None:
+    """Print the links and stories now served, as the messages that a new portal starts from."""
+    from verifier.serving.snapshot import snapshot
+    from verifier.settings import Settings
+    from verifier.store import Store
+
+    with Store(Settings.load(db=db).db, create=False) as store, store.reading() as session:
+        print_json(snapshot(session))
 
 
 @app.command(rich_help_panel=Panel.OPERATE)

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from verifier.errors import VerifierError
 from verifier.model.decision import Decision
 from verifier.model.events import Change, CopyChange, StoryMerge, StoryMove
+from verifier.readers import Refusal
 from verifier.serving.publishing import publish
 from verifier.store import Session, Store
 from verifier.store.progress import Progress
@@ -37,6 +38,7 @@ class StoreIsBehindError(VerifierError):
 class Recovery(NamedTuple):
     messages_to_replay: int
     links_retracted: int
+    expired: list[Refusal]
 
 
 class _Numbered(msgspec.Struct):
@@ -53,6 +55,7 @@ def check_store_is_current(settings: KafkaSettings, store: Store) -> None:
 
 def recover(settings: KafkaSettings, store: Store) -> Recovery:
     """Safe to repeat. The log is moved on last, for until then workers refuse to start."""
+    expired = expired_input(settings, store)
     replayed = _rewind_group(settings, store)
     used = _last_published(settings)
     links, changes = _published_after_backup(settings, store)
@@ -66,7 +69,24 @@ def recover(settings: KafkaSettings, store: Store) -> Recovery:
         session.of(Upkeep).skip_to(first + len(lost))
         _adopt_merges(session, [event for event in changes if isinstance(event, StoryMerge)])
     retracted = sum(isinstance(event, Decision) and not event.passed for event in lost)
-    return Recovery(replayed, retracted)
+    return Recovery(replayed, retracted, expired)
+
+
+def expired_input(settings: KafkaSettings, store: Store) -> list[Refusal]:
+    """The messages that the store lacks and the brokers no longer have."""
+    with closing(broker.new_consumer(settings)) as consumer:
+        firsts = consumer.beginning_offsets(broker.partitions_of(consumer, settings.inputs))
+    with store.reading() as session:
+        stored = session.of(Progress).offsets(settings.group)
+    return [
+        Refusal(
+            f"{topic}/{number}:{start}-{first - 1}",
+            "these messages expired before they were stored; have their sources send them again, "
+            "takedowns above all",
+        )
+        for (topic, number), first in sorted(firsts.items())
+        if (start := stored.get((topic, number), 0)) < first
+    ]
 
 
 def _last_published(settings: KafkaSettings) -> int:

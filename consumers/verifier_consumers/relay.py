@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
+from functools import partial
 
 import msgspec
 
@@ -39,7 +40,8 @@ def publications(events: Iterable[Event], settings: KafkaSettings) -> Iterator[O
         if isinstance(event, Decision):
             if len(value := encode(event)) > LARGEST_VALUE:
                 value = encode(event.unquoted())
-            yield Outgoing(settings.decisions_topic, event.seed.encode(), value)
+            bare = partial(_without, event, "breakdown")
+            yield Outgoing(settings.decisions_topic, event.seed.encode(), value, shortened=bare)
         elif isinstance(event, StoryMove | CopyChange):
             yield Outgoing(settings.stories_topic, event.item.encode(), encode(event))
         elif isinstance(event, StoryMerge):
@@ -48,7 +50,12 @@ def publications(events: Iterable[Event], settings: KafkaSettings) -> Iterator[O
             yield Outgoing(settings.stories_topic, event.seed.encode(), encode(event))
         elif isinstance(event, Ruling):
             key = event.item or event.story or ""
-            yield Outgoing(settings.stories_topic, key.encode(), encode(event))
+            bare = partial(_without, event, "moved")  # each move has a message of its own
+            yield Outgoing(settings.stories_topic, key.encode(), encode(event), shortened=bare)
+
+
+def _without(event: Event, part: str) -> bytes:
+    return msgspec.json.encode(msgspec.structs.replace(event, **{part: ()}))
 
 
 class Relay:
@@ -65,6 +72,7 @@ class Relay:
         self._held: Lease | None = None
         self._seen: Lease | None = None
         self._seen_at = 0.0
+        self._page = _PAGE
 
     def run(self, worker_done: threading.Event) -> None:
         with closing(self._publisher), suppress(StoppedError, *OUTAGES):
@@ -83,7 +91,7 @@ class Relay:
         with self._store.bookkeeping() as session:
             if not (lease := self._claim(session.of(Progress))):
                 return False
-            events, seq = session.log.page(lease.seq, _PAGE, with_quiet=False)
+            events, seq = session.log.page(lease.seq, self._page, with_quiet=False)
         if seq == lease.seq:
             return False
         outgoing = list(publications(events, self._settings))
@@ -92,6 +100,8 @@ class Relay:
             self._metrics.published.labels(message.topic).inc()
         with self._store.bookkeeping() as session:
             self._hold(session.of(Progress).renew(lease, seq))
+        # A page that outlasts the lease would otherwise pass from worker to worker for ever.
+        self._page = min(_PAGE, 2 * self._page) if self._held else max(1, self._page // 4)
         return True
 
     def _claim(self, progress: Progress) -> Lease | None:

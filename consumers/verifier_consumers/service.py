@@ -47,6 +47,8 @@ def _work(settings: KafkaSettings, number: int, health: Health) -> None:
     health.patiently("worker", lambda: broker.create_missing_topics(settings))
     with health.patiently("worker", lambda: Store(settings.db)) as store:
         health.patiently("worker", lambda: recovery.check_store_is_current(settings, store))
+        for lost in health.patiently("worker", lambda: recovery.expired_input(settings, store)):
+            log.error("%s: %s", lost.origin, lost.cause)
         engine = Engine.load(settings)
         engine.analyzer.load_everything()
         ingest = health.patiently("worker", lambda: Ingest(store, engine, settings.index_size))

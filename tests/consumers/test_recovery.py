@@ -1,12 +1,16 @@
 """Backup and restore, by the commands that docs/operations.md gives."""
 
+import json
 import sqlite3
 import subprocess
 from contextlib import closing
 
+import pytest
+from kafka import TopicPartition
+
 from examples import portal
 from tests.laws.doors import Portal, by_python, plainly
-from tests.news import ITEMS, act, send, verifier
+from tests.news import ITEMS, act, related, send, verifier
 from tests.stream import Stream
 from verifier.editorial import actions
 from verifier.editorial.verdicts import give_verdict
@@ -15,6 +19,7 @@ from verifier.model.decision import Outcome
 from verifier.store import Store
 from verifier.store.log import never
 from verifier.stories.draft import StoryDraft
+from verifier_consumers.broker import new_admin
 
 ARTICLE, PHOTO, VIDEO = "fire-leeds-1", "fire-leeds-photo", "fire-leeds-video"
 
@@ -55,6 +60,45 @@ def test_a_restored_postgresql_reuses_no_seq_and_catches_up(
         new = [event.seq for event in after.log() if event.seq > head]
         assert min(new) > max(event["seq"] for event in published) and max(new) < 2**53
         assert box_from_topic(after) == {PHOTO}
+
+
+def test_recover_names_the_input_that_has_expired(stream):
+    stream.send("items", ITEMS[ARTICLE], (ARTICLE.encode(), None))
+    partition = TopicPartition(stream.topic("items"), stream.messages("items")[0].partition)
+    with closing(new_admin(stream.settings)) as admin:
+        admin.delete_records({partition: 2})
+    done = stream.command("recover")
+    assert done.returncode == 1
+    assert f"{partition.topic}/{partition.partition}:0-1" in done.stderr
+
+
+def test_a_new_portal_starts_from_a_snapshot_and_follows_on(stream, working):
+    with working(stream):
+        stream.send("items", *ITEMS.values())
+        stream.settle()
+        early = stream.values("decisions") + stream.values("stories")
+        stream.send("items", (PHOTO.encode(), None))
+        stream.settle()
+        lines = stream.command("snapshot").stdout.splitlines()
+        stream.send("items", (VIDEO.encode(), None), (b"fire-leeds-2", None))
+    everything = stream.values("decisions") + stream.values("stories")
+    late = [message for message in everything if message["seq"] > json.loads(lines[-1])["seq"]]
+
+    for retained in (late, early + late):
+        boxes = portal.open_boxes(":memory:")
+        portal.load(boxes, lines)
+        assert VIDEO in portal.box(boxes, ARTICLE)
+        for message in retained:
+            portal.apply(boxes, message)
+        with stream.store.reading() as session:
+            items = session.items.get(ITEMS)
+        for key, item in items.items():
+            assert portal.story(boxes, key) == item.story
+            assert {*portal.box(boxes, key)} == {
+                *(related(stream.store, key) if item.is_live else ())
+            }
+    with pytest.raises(SystemExit, match="cut off"):
+        portal.load(boxes, lines[:-1])
 
 
 def test_one_sqlite_backup_can_be_restored_twice(engine, tmp_path):

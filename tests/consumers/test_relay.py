@@ -37,6 +37,14 @@ def test_one_relay_publishes_at_a_time_and_a_failed_page_is_not_skipped(stream, 
     assert [d["seq"] for d in stream.values("decisions")] == [d.seq for d in made]
 
 
+def test_a_decision_too_large_for_its_topic_goes_out_without_its_breakdown(stream, engine):
+    made = send(Ingest(stream.store, engine, 1000), "fire-leeds-1", "fire-leeds-photo").decisions
+    stream.limit("decisions", 400)
+    assert relay_of(stream).step()
+    published = [(d["seq"], d["decision"], d["breakdown"]) for d in stream.values("decisions")]
+    assert published == [(made[0].seq, "PASSED", [])]
+
+
 def test_a_backfill_beside_a_worker_is_published_only_on_request(stream, working, tmp_path):
     def backfill(prefix, *flags):
         newest_first = [item for key, item in reversed(ITEMS.items()) if key.startswith(prefix)]

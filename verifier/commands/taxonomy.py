@@ -100,8 +100,6 @@ def learn(
                 if nodes or out:
                     remark = f"Learned {len(nodes)} nodes in round {number}"
                     _keep(settings, out, partial(grafted, found=found), remark, seed)
-                if not nodes:
-                    break
         except sources.SearchLimitError as error:
             refusals.add(Refusal("SearXNG", str(error)))
     rows = (

@@ -12,7 +12,7 @@ import chardet
 # The most that is held at once: a line, a table's row, or a JSON or XML document.
 MAX_DOCUMENT = 20_000_000
 TOO_LONG = f"is longer than the limit of {MAX_DOCUMENT:,} characters"
-UNDECODABLE = "is not in the encoding of the rest, or not text; save the file as UTF-8"
+UNDECODABLE = "cannot be decoded; save the file as UTF-8"
 
 _SAMPLE = 2**22
 # What Excel and Notepad save as.
@@ -47,7 +47,7 @@ def encoding_of(stream: io.BufferedReader) -> str:
     return found["encoding"] or "utf-8"
 
 
-def read_lines(stream: io.BufferedReader, encoding: str) -> Iterator[Line]:
+def read_lines(stream: IO[bytes], encoding: str) -> Iterator[Line]:
     text = io.TextIOWrapper(stream, encoding=encoding, errors="mark", newline="")
     try:
         for number in count(1):

@@ -15,9 +15,7 @@ from verifier.readers import Record, Refusal, read_inputs
 from verifier.readers.lines import (
     TOO_LONG,
     UNDECODABLE,
-    encoding_of,
     is_decoded,
-    peekable,
     read_lines,
 )
 from verifier.store import Store
@@ -71,8 +69,7 @@ def plain_lines(path: Path, refuse: Refuse) -> Iterator[str]:
     """The lines of a text file that say something. It may be compressed."""
     try:
         with xopen(path, "rb", threads=0) as stream:
-            source = peekable(stream)
-            for line in read_lines(source, encoding_of(source)):
+            for line in read_lines(stream, "utf-8-sig"):
                 if line.too_long or not is_decoded(line.text) or "\0" in line.text:
                     cause = TOO_LONG if line.too_long else UNDECODABLE
                     refuse(Refusal(f"{path}:{line.number}", f"the line {cause}"))

@@ -16,7 +16,7 @@ def read_queries(path: Path, refuse: Refuse) -> Iterator[str]:
     first_line = list(islice(plain_lines(path, lambda refusal: None), 1))
     is_named_as_table = not {".csv", ".tsv"}.isdisjoint(path.suffixes)
     if not first_line:
-        raise VerifierError(f"{path} has no queries.")
+        raise VerifierError(f"{path} has no queries in UTF-8.")
     if is_named_as_table or find_header([Line(1, first_line[0])], lambda names: "query" in names):
         for row in read_table(str(path), ["query"]):
             if isinstance(row, TableRow):

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from verifier.console.explanation import marked_fields, sentence, waterfall
-from verifier.model.decision import Decision, Evidence, Outcome, Row
+from verifier.model.decision import Decision, Evidence, Outcome, Override, Row
 from verifier.model.item import Item, Kind
 
 SAME_PLACE = Row("places", "same", 1, 2.0, "Both are set in Leeds")
@@ -26,7 +26,7 @@ def decision(*rows):
         (decision(OTHER_TOLL), "The tolls differ."),
         (decision(Row("nouns", "rare", 0, 0, "No nouns")), "They share too little."),
         (decision(SAME_PLACE).unquoted(), "It was judged on text that has since changed."),
-        (decision().under_verdict(Outcome.PASSED), "An editor decided that they belong together."),
+        (decision().overridden(Override.CONFIRMED), "An editor decided that they belong together."),
     ],
 )
 def test_the_sentence_gives_the_weightiest_reasons(made, said):

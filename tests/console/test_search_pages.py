@@ -15,7 +15,8 @@ def test_the_api_ranks_and_groups_results(client):
 
 def test_the_page_shows_text_as_text_and_nothing_withdrawn(client, services):
     marked = {"id": "x", "title": "Leeds fire &lt;script&gt;alert(1)&lt;/script&gt; spreads"}
-    services.carry_out([record(marked), record({"id": "fire-leeds-1", "status": "canceled"})])
+    with services.ingest() as ingest:
+        ingest.process([record(marked), record({"id": "fire-leeds-1", "status": "canceled"})])
     page = client.get("/search", params={"q": 'Leeds fire "><b>', "order": "taxonomy"}).text
     assert "alert(1)" in page and "What the results share" in page
     assert "<script>" not in page and "<b>" not in page

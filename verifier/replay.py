@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from verifier.errors import VerifierError
-from verifier.ingest import Ingest
+from verifier.ingest import Ingest, commit
 from verifier.model.decision import Decision
 from verifier.model.events import Event, StoryMove
 from verifier.store import Session
@@ -59,7 +59,7 @@ class Replay:
                     return not (is_flip(event) and event.id in public)
                 return bool(links) and not public
 
-            events = ingest.commit(session, pairing, draft, new, is_quiet=is_quiet)
+            events = commit(session, pairing, draft, new, (), is_quiet)
         self._moved |= draft.displaced()
         self.counts.update(
             e.decision.value for e in events if isinstance(e, Decision) and is_flip(e)

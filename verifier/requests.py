@@ -34,7 +34,14 @@ class VerdictRequest:
     at: float
 
 
-Request = Record | PairRequest | VerdictRequest
+@dataclass(frozen=True)
+class Revisit:
+    """Look again at the stored item whose id is `origin`: its time has come, or it is unjudged."""
+
+    origin: str
+
+
+Request = Record | PairRequest | VerdictRequest | Revisit
 
 
 @dataclass

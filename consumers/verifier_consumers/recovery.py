@@ -152,9 +152,7 @@ def _restated_links(session: Session, published: Sequence[Decision]) -> Iterator
         if link and link.passed and not decision.passed:
             yield session.decisions.served([link.seq])[link.seq]
         elif decision.passed and not (link and link.passed):
-            withdrawn = decision.withdrawn()
-            row = replace(withdrawn.breakdown[0], reason=_LOST)
-            yield replace(withdrawn, breakdown=(row,), story=None)
+            yield replace(decision.withdrawn(_LOST), story=None)
 
 
 def _restated_places(session: Session, changes: Sequence[Change]) -> Iterator[Change]:

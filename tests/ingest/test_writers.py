@@ -2,6 +2,7 @@
 
 import random
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -11,6 +12,7 @@ from tests.news import ITEMS, logged, record, related, sample, send, stories
 from verifier.ingest import Ingest
 from verifier.model.decision import Decision
 from verifier.readers import ItemError
+from verifier.retrieval.pairing import Pairing
 from verifier.store import Store, StoreUnavailableError
 from verifier.store.log import Log
 
@@ -154,3 +156,35 @@ def test_extra_is_stored_but_not_kept_in_memory(ingest):
     with ingest.store.reading() as session:
         assert session.documents.items(["a"])["a"].extra == {"layout": "wide"}
         assert ingest.pairing(session).sides(["a"])["a"].profile.item.extra is None
+
+
+@pytest.mark.parametrize("finisher", ["the same message", "another process"])
+def test_what_a_crash_leaves_unjudged_is_finished(ingest, store, engine, monkeypatch, finisher):
+    def fail(*_):
+        raise StoreUnavailableError("down")
+
+    send(ingest, "fire-leeds-1")
+    with monkeypatch.context() as patch, pytest.raises(StoreUnavailableError):
+        patch.setattr(Pairing, "pair_up", fail)
+        send(ingest, "fire-leeds-2")
+    assert related(store, "fire-leeds-2") == []
+    successor = Ingest(store, engine, 1000)
+    successor.tend() if finisher == "another process" else send(successor, "fire-leeds-2")
+    assert stories(store) == [{"fire-leeds-1", "fire-leeds-2"}]
+    assert successor.tend().events == send(ingest, "fire-leeds-2").events == []
+
+
+def test_nothing_is_judged_under_the_write_lock(ingest, other, store, monkeypatch):
+    writing, judged_before = store.writing, []
+
+    @contextmanager
+    def watched():
+        send(other, sample("fire-leeds-3", id=f"meanwhile-{len(judged_before)}"))
+        judged_before.append(dict(ingest.engine.chain.seconds_by_rule))
+        with writing() as session:
+            yield session
+        assert ingest.engine.chain.seconds_by_rule == judged_before[-1]
+
+    monkeypatch.setattr(store, "writing", watched)
+    assert not send(ingest, "fire-leeds-1", "fire-leeds-2").refusals
+    assert len(judged_before) == 2 and len(stories(store)) == 1

@@ -44,6 +44,7 @@ class Deliveries:
         self.holdings_before: set[tuple[str, str]] = set()
         self.receipts: set[tuple[str, str]] = set()
         self.aliases: set[Alias] = set()
+        self.origins: dict[str, str] = {}
         self.refusals: list[Refusal] = []
         self.skips: list[Skip] = []
         self._holders: dict[str, set[str]] = defaultdict(set)
@@ -67,6 +68,9 @@ class Deliveries:
         for record, route in deliveries:
             batch._take(record, route)
         batch.settle()
+        batch.origins = {key: key for key in batch.states} | {
+            r.item.id: r.origin for r, _ in deliveries
+        }
         return batch
 
     @property
@@ -136,7 +140,7 @@ class Deliveries:
             case Effect.STALE if item.status is not Status.USABLE:
                 self._skip(record, "has a later revision than this takedown, which is ignored")
         if new is not old:
-            self.states[item.id] = replace(new, visibility=self._visibility(new))
+            self._show(new)
 
     def _fault(self, item: Item, old: ItemState) -> str | None:
         if item.source and old.source and item.source != old.source:
@@ -220,9 +224,14 @@ class Deliveries:
         unsettled = dict.fromkeys(self.states)
         while unsettled:
             state = self.states[unsettled.popitem()[0]]
-            if _SHOWN_LAST(visibility := self._visibility(state)) > _SHOWN_LAST(state.visibility):
-                self.states[state.id] = replace(state, visibility=visibility)
+            if _SHOWN_LAST(self._visibility(state)) > _SHOWN_LAST(state.visibility):
+                self._show(state)
                 unsettled |= dict.fromkeys(self._held[state.id] & self.states.keys())
+
+    def _show(self, item: ItemState) -> None:
+        visibility = self._visibility(item)
+        parent = None if visibility is Visibility.LIVE else item.parent
+        self.states[item.id] = replace(item, visibility=visibility, parent=parent)
 
     def _visibility(self, item: ItemState) -> Visibility:
         """It lives while something live holds it, or if it came alone."""
@@ -235,7 +244,7 @@ class Deliveries:
         if not item.came_alone and best is not Visibility.LIVE:
             return best
         # Words that have only ever stood in an embargoed item wait for that one.
-        source = self._state(item.parent) if item.parent and item.arrival is None else None
+        source = self._state(item.parent) if item.parent else None
         until = max(item.embargoed_until or 0, (source and source.embargoed_until) or 0)
         return Visibility.EMBARGOED if until > self._now else Visibility.LIVE
 

@@ -1,6 +1,6 @@
 """Stores what deliveries have changed. What they hide is retracted in the same transaction."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from msgspec.structs import replace
 
@@ -14,7 +14,7 @@ from verifier.serving.publishing import publish
 from verifier.store import Session
 from verifier.store.aliases import Aliases
 from verifier.store.items import ItemState
-from verifier.store.log import never
+from verifier.store.log import Quiet, never
 from verifier.stories.copies import part_from_copies
 
 
@@ -22,9 +22,10 @@ def record(
     session: Session,
     batch: Deliveries,
     profiles: Mapping[str, Profile],
-    is_quiet: Callable[[Event], bool] = never,
+    is_quiet: Quiet = never,
 ) -> Result:
     """Under the write lock. Items that have come into sight or were corrected await judging."""
+    profiles = {s.id: profiles[s.id] for s in batch.changed if s.is_live and s.id in profiles}
     changes = session.log.append((ItemChange(0, item.id) for item in batch.changed), is_quiet)
     changed = [_numbered(batch, change) for change in changes]
     known = [item for item in changed if item.id in batch.before]

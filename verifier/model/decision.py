@@ -85,6 +85,23 @@ class Decision(Struct, frozen=True, gc=False):
     seq: int | UnsetType = UNSET
     story: str | UnsetType | None = UNSET
 
+    @classmethod
+    def unmeasured(cls, seed: str, candidate: str, kind: Kind) -> "Decision":
+        """A pair that the chain has not seen, and of which it has no opinion."""
+        return cls(
+            pair_id(seed, candidate),
+            seed,
+            candidate,
+            kind,
+            Outcome.FAILED,
+            0.0,
+            0.0,
+            0.5,
+            None,
+            "none",
+            (),
+        )
+
     @property
     def passed(self) -> bool:
         return self.decision is Outcome.PASSED
@@ -105,9 +122,9 @@ class Decision(Struct, frozen=True, gc=False):
         )
         return replace(self, breakdown=rows)
 
-    def withdrawn(self) -> "Decision":
+    def withdrawn(self, reason: str = "One of the items is withdrawn or embargoed") -> "Decision":
         """All that may be said about a pair while one of its items may not be shown."""
-        row = Row("gate", Gate.WITHDRAWN, None, 0.0, "One of the items is withdrawn or embargoed")
+        row = Row("gate", Gate.WITHDRAWN, None, 0.0, reason)
         nothing = {"score": 0.0, "probability": 0.0, "breakdown": (row,)}
         return replace(self, decision=Outcome.FAILED, gate=Gate.WITHDRAWN, **nothing)
 

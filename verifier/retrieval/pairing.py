@@ -47,16 +47,17 @@ class Pairing:
         self.margins: Margins = defaultdict(dict)
         self.same_text: dict[str, list[str]] = {}
         self.states: dict[str, ItemState] = {}
-        self.rebuilt: list[Profile] = []
         self.failures: dict[str, str] = {}
         self.chain = chain
         self._session = session
         self._recent = recent
+        self._rebuilt: dict[str, Profile] = {}
         self._sides: dict[str, Side] = {}
 
     def pair_up(self, items: Sequence[ItemState]) -> None:
         """Judge each item's old links again where its words have changed, and search for new."""
         self.states |= {item.id: item for item in items}
+        self._recent.ensure_indexed(self._session, items)
         self.judge(
             (k.seed, k.candidate)
             for k in self._session.decisions.links_of(self.states)
@@ -115,7 +116,7 @@ class Pairing:
         self._read(ids := list(ids))
         if missing := [self.states[key] for key in dict.fromkeys(ids) if key not in self._sides]:
             profiles, rebuilt = self._recent.profiles(self._session, missing)
-            self.rebuilt += rebuilt
+            self._rebuilt |= {profile.item.id: profile for profile in rebuilt}
             self._sides |= zip(profiles, self._corpus.sides(list(profiles.values())), strict=True)
         return {key: self._sides[key] for key in ids if key in self._sides}
 
@@ -137,6 +138,15 @@ class Pairing:
             if link.margin is not None and (link.measured or 0) > self._recent.follower.seq:
                 self._note(link, link.margin)
         return self.margins
+
+    def save_rebuilt(self, session: Session) -> None:
+        """Under the lock: profiles that were outdated, unless their items have changed since."""
+        now = session.items.get(self._rebuilt)
+        session.documents.save(
+            profile
+            for key, profile in self._rebuilt.items()
+            if now[key].digest == self.states[key].digest
+        )
 
     def is_unchanged(self, now: ItemState) -> bool:
         return now.is_live and now.revised == self.states[now.id].revised

@@ -30,9 +30,14 @@ class RecentItems:
         with self.follower.catching_up(session) as (changed, live):
             for key in changed:
                 self.index.remove(key)
-            self.take_in(session, live)
+            self._take_in(session, live)
 
-    def take_in(self, session: Session, items: Sequence[ItemState]) -> None:
+    def ensure_indexed(self, session: Session, items: Sequence[ItemState]) -> None:
+        """An item that is too old for a full index must still find its partners there."""
+        admitted = filter(self.follower.admits, items)
+        self._take_in(session, [item for item in admitted if item.id not in self.index])
+
+    def _take_in(self, session: Session, items: Sequence[ItemState]) -> None:
         ours = {item.id: profile for item in items if (profile := self._cached(item))}
         others = [item for item in items if item.id not in ours]
         entries = {entry.id: entry for entry in session.documents.entries(others)}

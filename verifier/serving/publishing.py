@@ -4,18 +4,17 @@ Every writer ends its transaction here. Doors read the result and the relay send
 cannot disagree.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
-from verifier.model.decision import Decision, Outcome, Override, Row
+from verifier.model.decision import Decision, Outcome, Override
 from verifier.model.events import Action, Event, StoryMove
-from verifier.model.profile import Gate
 from verifier.serving.truths import Truths
 from verifier.store import Session
 from verifier.store.decisions import Link
 from verifier.store.items import ItemState
-from verifier.store.log import never
+from verifier.store.log import Quiet, never
 
 
 def publish(
@@ -23,7 +22,7 @@ def publish(
     items: Iterable[str],
     measured: Collection[Decision] = (),
     stories: Iterable[str] = (),
-    is_quiet: Callable[[Event], bool] = never,
+    is_quiet: Quiet = never,
 ) -> list[Event]:
     """`items` have changed, pairs were newly `measured`, and rulings on `stories` came or went."""
     changed = {*items, *_under_rulings(session, stories)}
@@ -89,7 +88,7 @@ def _relink(
     session: Session,
     ids: Collection[str],
     measured: Collection[Decision],
-    is_quiet: Callable[[Event], bool],
+    is_quiet: Quiet,
 ) -> list[Decision]:
     findings = {decision.id: decision for decision in measured}
     links = {d.id: Link(d.id, d.seed, d.candidate) for d in measured}
@@ -117,22 +116,18 @@ def _relink(
     known = findings | {
         key: old if links[key].is_current(items) else old.unquoted() for key, old in stored.items()
     }
-    logged = session.log.append(
-        (_as_served(link, known.get(link.id), items) for link in outdated), is_quiet
-    )
+    served = (_as_served(link, known.get(link.id), items) for link in outdated)
+    logged = session.log.append(served, is_quiet)
     session.decisions.save_links(
-        replace(link, seq=served.seq or 0, score=served.score)
-        if link.id not in findings
-        else replace(
-            link,
-            seq=served.seq or 0,
-            score=served.score,
-            measured=served.seq or 0,
-            margin=findings[link.id].margin,
-        )
-        for link, served in zip(outdated, logged, strict=True)
+        _stamped(link, decision, findings.get(link.id))
+        for link, decision in zip(outdated, logged, strict=True)
     )
     return logged
+
+
+def _stamped(link: Link, served: Decision, measured: Decision | None) -> Link:
+    link = replace(link, seq=served.seq or 0, score=served.score)
+    return replace(link, measured=link.seq, margin=measured.margin) if measured else link
 
 
 def _ruled_links(session: Session, ids: Collection[str]) -> Iterator[Link]:
@@ -151,17 +146,11 @@ def _ruled_links(session: Session, ids: Collection[str]) -> Iterator[Link]:
 
 
 def _as_served(link: Link, findings: Decision | None, items: Mapping[str, ItemState]) -> Decision:
-    if findings is None:
-        rows = (
-            ()
-            if link.override
-            else (Row("gate", Gate.EDITOR, None, 0.0, "No editor's word joins them now"),)
-        )
-        ends = link.seed, link.candidate, items[link.candidate].kind
-        findings = Decision(
-            link.id, *ends, Outcome.FAILED, 0.0, 0.0, 0.5, Gate.EDITOR, "editor", rows
-        )
+    if findings:
+        decision = findings.overridden(link.override)
+    else:
+        blank = Decision.unmeasured(link.seed, link.candidate, items[link.candidate].kind)
+        lapsed = blank.withdrawn("The editor's word that joined them no longer stands")
+        decision = blank.overridden(link.override) if link.override else lapsed
     outcome = Outcome.PASSED if link.passed else Outcome.FAILED
-    return replace(
-        findings.overridden(link.override), decision=outcome, story=items[link.seed].story
-    )
+    return replace(decision, decision=outcome, story=items[link.seed].story)

@@ -33,7 +33,7 @@ class Route(StrEnum):
 class ItemState(msgspec.Struct, frozen=True, kw_only=True):
     id: str
 
-    # Said. An empty `digest` means that the store has no text; `parent` is where the text came in.
+    # Said. An empty `digest` means that the store has no text.
     kind: Kind = Kind.ARTICLE
     source: str | None = None
     url: str | None = None
@@ -42,7 +42,7 @@ class ItemState(msgspec.Struct, frozen=True, kw_only=True):
     withdrawn_at: float | None = None  # if the takedown itself gave no time of day
     embargoed_until: float | None = None
     expires: float | None = None
-    parent: str | None = None
+    parent: str | None = None  # the item that its words came in, while they have not been shown
     came_alone: bool = False
     version: str | None = None
     updated: float | None = None
@@ -132,7 +132,7 @@ class Items(Gateway):
         query = select(items.c.id).where(items.c.due <= now).order_by(items.c.due, items.c.received)
         return list(self._connection.scalars(query))
 
-    def unjudged(self, until: int, routes: Sequence[Route]) -> list[str]:
+    def unjudged(self, until: int, routes: Iterable[Route]) -> list[str]:
         query = select(items.c.id).where(items.c.unjudged <= until, items.c.route.in_(routes))
         return list(self._connection.scalars(query.order_by(items.c.unjudged)))
 

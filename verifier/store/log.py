@@ -17,6 +17,8 @@ from verifier.store.table import Gateway
 _decode_change = msgspec.json.Decoder(Change).decode
 
 Logged = TypeVar("Logged", bound=Event)
+# Says of an event whether it is to stay off the topics.
+Quiet = Callable[[Event], bool]
 
 
 def never(event: Event) -> bool:
@@ -31,9 +33,7 @@ class Log(Gateway):
     def head(self) -> int:
         return int(self._connection.execute(select(log_head.c.seq)).scalar_one())
 
-    def append(
-        self, entries: Iterable[Logged], is_quiet: Callable[[Event], bool] = never
-    ) -> list[Logged]:
+    def append(self, entries: Iterable[Logged], is_quiet: Quiet = never) -> list[Logged]:
         """Number and log entries, under the lock. Quiet ones are not published."""
         if not (entries := list(entries)):
             return []

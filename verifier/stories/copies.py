@@ -1,24 +1,25 @@
 """Copies of one text share their links, so none may take those with it when it leaves."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 from msgspec.structs import replace
 
 from verifier.model.decision import Decision, pair_id
-from verifier.model.events import CopyChange, Event
+from verifier.model.events import CopyChange
 from verifier.store import Session
 from verifier.store.decisions import Link
+from verifier.store.log import Quiet
 
 
 def mark_copies(
-    session: Session, originals: dict[str, str | None], is_quiet: Callable[[Event], bool]
+    session: Session, originals: dict[str, str | None], is_quiet: Quiet
 ) -> list[CopyChange]:
     session.items.mark_copies(originals)
     return session.log.append((CopyChange(0, *each) for each in originals.items()), is_quiet)
 
 
 def part_from_copies(
-    session: Session, leaving: Collection[str], is_quiet: Callable[[Event], bool]
+    session: Session, leaving: Collection[str], is_quiet: Quiet
 ) -> tuple[list[CopyChange], list[Decision]]:
     """The earliest copy that stays inherits from those that leave. Returns the findings for it."""
     marks: dict[str, str | None] = {}

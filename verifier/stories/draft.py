@@ -1,12 +1,13 @@
 """The chain's stories as they will stand once the batch at hand is committed."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import count
 
 from verifier.model.events import Action, Event, StoryMerge
 from verifier.serving.truths import Truths
 from verifier.store import Session
 from verifier.store.items import ItemState
+from verifier.store.log import Quiet
 from verifier.stories.copies import mark_copies
 
 _SAMPLE_FROM_EACH_END = 2
@@ -78,7 +79,7 @@ class StoryDraft:
             self.copies |= dict.fromkeys(self._with_copies(item), original)
 
     def write(
-        self, session: Session, weights: str, is_quiet: Callable[[Event], bool]
+        self, session: Session, weights: str, is_quiet: Quiet
     ) -> tuple[list[Event], list[str]]:
         """Under the lock. Returns what it logged, and the items that are to be published."""
         touched = [*self.moved, *self.copies, *session.stories.formed_members(*self.merged)]
@@ -136,7 +137,7 @@ class Hindsight(StoryDraft):
                 self.move(key, into)
 
     def write(
-        self, session: Session, weights: str, is_quiet: Callable[[Event], bool]
+        self, session: Session, weights: str, is_quiet: Quiet
     ) -> tuple[list[Event], list[str]]:
         seeds = self.read(self.moved).values()
         leaving = (seed for seed in seeds if seed.formed and seed.formed_by != weights)

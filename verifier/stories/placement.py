@@ -42,7 +42,7 @@ class Scores:
 
 def place_all(items: Iterable[ItemState], scores: Scores, draft: StoryDraft) -> StoryDraft:
     """In order of arrival. Copies are marked, and go wherever their original goes."""
-    for item in items:
+    for item in (item for item in items if item.is_searchable):
         if original := item.copy_of or _original(item, scores, draft):
             draft.mark_copy(item.id, original)
         if not item.kind.is_seed or (item.formed and draft.is_curated(item.formed, item.story)):

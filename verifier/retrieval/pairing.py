@@ -1,5 +1,6 @@
 """Finds a batch's candidates and judges them, outside any lock."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -21,6 +22,8 @@ Margins = dict[str, dict[str, float]]
 _FAILURES_IN_A_ROW = 2
 _PASSES_THAT_EXCUSE_A_FAILURE = 25
 _MOST_SEEDS = 24
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -77,8 +80,6 @@ class Pairing:
                 passes = self.margins[item].get(other, -1) >= 0
                 walk.passes += passes
                 walk.failures = 0 if passes else walk.failures + 1
-        for key in sides.keys() - {key for key, partners in self.margins.items() if partners}:
-            self._breaks_a_rule(key)
 
     def judge(self, pairs: Iterable[tuple[str, str]], *, as_given: bool = False) -> None:
         """Stored findings are used where they still hold. A pair with a hidden item is left out."""
@@ -163,6 +164,7 @@ class Pairing:
         try:
             return self.chain.judge(Pair(self._sides[link.seed], self._sides[link.candidate]))
         except RuleError as error:
+            log.error("A pair is not judged: %s", error)
             if not any([self._breaks_a_rule(link.seed), self._breaks_a_rule(link.candidate)]):
                 later = max(link.seed, link.candidate, key=lambda k: self.states[k].unjudged or 0)
                 self.failures[later] = str(error)

@@ -236,6 +236,12 @@ def test_a_photo_lives_while_any_story_holds_it(ingest, store):
     assert PHOTO not in related(store, "fire-leeds-3")
 
 
+def test_a_story_cannot_drop_what_named_it_as_parent_and_never_came_inside_it(ingest, store):
+    send(ingest, sample(PHOTO, parent=ARTICLE), sample("fire-leeds-comment", parent=ARTICLE))
+    ingest.process(nested(ARTICLE))
+    assert set(related(store, ARTICLE)) == {PHOTO, "fire-leeds-comment"}
+
+
 def test_a_stale_story_does_not_bring_back_the_photo_that_a_correction_dropped(ingest, store):
     for version, photos in ((1, [PHOTO]), (2, []), (1, [PHOTO])):
         for each in nested(sample(ARTICLE, version=version), *photos):

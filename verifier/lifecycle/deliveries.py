@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from verifier.lifecycle.identity import Identities
 from verifier.lifecycle.table import Effect, Order, effect_of, latest_meant, order_of
-from verifier.model.item import Item, Kind, Status
+from verifier.model.item import Item, Status
 from verifier.readers import Record, Refusal, Skip
 from verifier.store import Session
 from verifier.store.aliases import Alias
@@ -42,6 +42,8 @@ class Deliveries:
         self.states: dict[str, ItemState] = {}
         self.contents: dict[str, Item] = {}
         self.holdings_before: set[tuple[str, str]] = set()
+        # Holdings that the held item itself named, and that its holder therefore cannot drop.
+        self.claims: set[tuple[str, str]] = set()
         self.receipts: set[tuple[str, str]] = set()
         self.aliases: set[Alias] = set()
         self.origins: dict[str, str] = {}
@@ -99,6 +101,7 @@ class Deliveries:
         self.before = session.items.get(touched)
         self.states = dict(sorted(self.before.items(), key=lambda found: found[1].received))
         self.holdings_before = session.items.holders(touched)
+        self.claims = session.items.holders(touched, only_claimed=True)
         for item, holder in self.holdings_before:
             self._hold(item, holder)
         parents = {record.item.parent for record in records if record.item.parent}
@@ -174,17 +177,17 @@ class Deliveries:
     def _taken(self, record: Record, old: ItemState, route: Route) -> ItemState:
         item = record.item
         if record.holds is not None:
-            # No format lists an item's comments, so their absence says nothing.
-            held_now = filter(None, map(self._state, self._held[item.id]))
-            comments = {state.id for state in held_now if state.kind is Kind.COMMENT}
-            for dropped in self._held[item.id] - {*record.holds} - comments:
-                self._holders[dropped].discard(item.id)
-            self._held[item.id] = comments
+            for dropped in self._held[item.id] - {*record.holds}:
+                if (dropped, item.id) not in self.claims:
+                    self._holders[dropped].discard(item.id)
+                    self._held[item.id].discard(dropped)
             for held in record.holds:
                 self._hold(held, item.id)
         parent = item.parent if item.parent != item.id else None
         if parent:
             self._hold(item.id, parent)
+            if not record.inside:
+                self.claims.add((item.id, parent))
             # What is on show must not take its words from something hidden.
             is_on_show = self._visibility(old) is Visibility.LIVE
             if is_on_show and self._visibility_of(parent) is not Visibility.LIVE:

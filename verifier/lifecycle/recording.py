@@ -44,7 +44,7 @@ def record(
     session.items.save(changed)
     contents: dict[str, Item | Profile] = {**batch.contents, **profiles}
     session.documents.save(contents[item.id] for item in changed if item.id in contents)
-    session.items.change_holders(batch.holdings_before, batch.holdings)
+    session.items.change_holders(batch.holdings_before, batch.holdings, batch.claims)
     session.items.keep_receipts(batch.receipts)
     session.of(Aliases).save(batch.aliases)
 

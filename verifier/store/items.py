@@ -101,9 +101,12 @@ class Items(Gateway):
     def mark_copies(self, originals: Mapping[str, str | None]) -> None:
         self._set(items.c.copy_of, originals)
 
-    def holders(self, ids: Iterable[str]) -> set[tuple[str, str]]:
+    def holders(self, ids: Iterable[str], *, only_claimed: bool = False) -> set[tuple[str, str]]:
         """Each of these items with each item that holds it."""
-        return set(map(tuple, self._rows(select(holders), holders.c.item, ids)))
+        query = select(holders.c.item, holders.c.holder).where(
+            *[holders.c.is_claimed] * only_claimed
+        )
+        return set(map(tuple, self._rows(query, holders.c.item, ids)))
 
     def with_contents(self, ids: Iterable[str]) -> set[str]:
         """These ids, and those of everything that they hold, however deep."""
@@ -115,10 +118,16 @@ class Items(Gateway):
             found = found | newest
         return found
 
-    def change_holders(self, old: set[tuple[str, str]], new: set[tuple[str, str]]) -> None:
+    def change_holders(
+        self, old: set[tuple[str, str]], new: set[tuple[str, str]], claims: set[tuple[str, str]]
+    ) -> None:
         for item, holder in old - new:
             self._connection.execute(holders.delete().filter_by(item=item, holder=holder))
-        self._insert(holders, [{"item": item, "holder": holder} for item, holder in new - old])
+        rows = [
+            {"item": item, "holder": holder, "is_claimed": (item, holder) in claims}
+            for item, holder in new - old | claims
+        ]
+        self._upsert(holders, rows)
 
     def receipts(self, wanted: set[tuple[str, str]]) -> set[tuple[str, str]]:
         """Those of these ids and receipts that have come before."""

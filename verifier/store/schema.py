@@ -83,6 +83,7 @@ holders = Table(
     metadata,
     Column("item", Text, primary_key=True),
     Column("holder", Text, primary_key=True, index=True),
+    Column("is_claimed", Boolean, nullable=False),
     sqlite_with_rowid=False,
 )
 

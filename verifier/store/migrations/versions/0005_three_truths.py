@@ -23,7 +23,7 @@ _CARRY_OVER = """
     UPDATE items SET status = 'canceled' WHERE is_withdrawn;
     UPDATE items SET came_alone = true WHERE digest <> ''
         AND (parent IS NULL OR NOT EXISTS (SELECT 1 FROM items p WHERE p.id = items.parent));
-    INSERT INTO holders SELECT id, parent FROM items WHERE parent IS NOT NULL;
+    INSERT INTO holders SELECT id, parent, kind = 'comment' FROM items WHERE parent IS NOT NULL;
     UPDATE items SET formed = story, formed_by = coalesce(
         (SELECT 'v' || number FROM versions WHERE asset = 'weights' AND is_active), 'shipped');
     UPDATE items SET copy_of = NULL WHERE visibility <> 'live';
@@ -75,7 +75,11 @@ def _add_tables_and_columns() -> None:
         "ix_pairs_verdicts", "pairs", ["verdict_seq"], sqlite_where=judged, postgresql_where=judged
     )
     for table, *columns_after_item in (
-        ("holders", sa.Column("holder", sa.Text, primary_key=True, index=True)),
+        (
+            "holders",
+            sa.Column("holder", sa.Text, primary_key=True, index=True),
+            sa.Column("is_claimed", sa.Boolean, nullable=False),
+        ),
         ("covered", sa.Column("ruling", sa.BigInteger, primary_key=True, index=True)),
         (
             "former_stories",

@@ -3,8 +3,12 @@ import json
 import pytest
 
 from tests.news import send, verifier
+from verifier.analysis.english.names import find_names
 from verifier.analysis.knowledge.known_names import KnownName, KnownNames, NameKind
+from verifier.analysis.models import gazetteer
+from verifier.analysis.page import lay_out
 from verifier.errors import VerifierError
+from verifier.model.item import Item
 from verifier.vocabulary.names.accepted import accepted_names, add_name, remove_name
 
 
@@ -67,6 +71,21 @@ def test_a_name_is_found_only_where_it_is_written_as_one():
     names = KnownNames([KnownName(NameKind.ORGANIZATION, "who", ("apple corps",))])
     text = "Who told the WHO? Apple Corps did, not apple corps or Apple\nCorps."
     assert [text[a:b] for _, (a, b) in names.mentions(text)] == ["WHO", "Apple Corps"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A wildfire burns near Santa Fe, New Mexico.",
+        "Schools close in New York and in West Virginia.",
+        "The New York Rangers train in Mexico City.",
+        "A play by Virginia Woolf opens on York Road.",
+    ],
+)
+def test_the_longest_name_wins(engine, text):
+    accepted = [KnownName(NameKind.PLACE, name) for name in ("mexico", "york", "virginia")]
+    page, places = lay_out(Item(id="a", text=text), ()), gazetteer(engine.settings.models)
+    assert find_names(page, places, KnownNames(accepted)) == find_names(page, places, KnownNames())
 
 
 def test_a_later_format_is_refused():

@@ -1,10 +1,12 @@
 """Sorts a page's names into people, organizations, sites and possible places."""
 
 import re
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import combinations
 
 from nicknames import NickNamer
 
@@ -14,7 +16,7 @@ from verifier.analysis.knowledge.gazetteer import Gazetteer
 from verifier.analysis.knowledge.known_names import KnownNames, NameKind, name_words
 from verifier.analysis.page import Page
 from verifier.linguistics.calendar import MONTHS
-from verifier.linguistics.words import FUNCTION_WORDS, Span
+from verifier.linguistics.words import FUNCTION_WORDS, WORD, Span
 from verifier.model.profile import Name
 
 Words = tuple[str, ...]
@@ -68,17 +70,35 @@ def find_names(page: Page, gazetteer: Gazetteer, known: KnownNames) -> Names:
 
 def _accepted_names(text: str, known: KnownNames, gazetteer: Gazetteer) -> tuple[Names, str]:
     """A newsroom's own names, each under its main form, and the text without them."""
-    names, done = Names(), 0
-    for name, (start, end) in known.mentions(text):
-        if start < done:
+    names, whole = Names(), text
+    for name, (start, end) in sorted(known.mentions(text), key=lambda m: m[1][0] - m[1][1]):
+        if text[start:end] != whole[start:end] or _is_in_a_longer_name(
+            whole, start, end, gazetteer
+        ):
             continue
         if name.kind is NameKind.PLACE:
             mentions = names.places if gazetteer.named(name.name) else names.sites
         else:
             mentions = names.people if name.kind is NameKind.PERSON else names.organizations
-        mentions[name_words(name.name)].append((start, end))
-        text, done = text[:start] + " " * (end - start) + text[end:], end
+        insort(mentions[name_words(name.name)], (start, end))
+        text = text[:start] + " " * (end - start) + text[end:]
     return names, text
+
+
+def _is_in_a_longer_name(text: str, start: int, end: int, gazetteer: Gazetteer) -> bool:
+    """York is not in "New York", "New York Rangers", "York Road" or "Susannah York"."""
+    ordinary, own = shipped_background().ordinary_words, set(name_words(text[start:end]))
+    for run in RUN.finditer(text, max(start - 100, 0), end + 100):
+        first, last = start - run.start(), end - run.start()
+        words = list(WORD.finditer(run[0]))
+        stretches = ((a.start(), b.end()) for a, b in combinations(words, 2))
+        longer = [(a, b) for a, b in stretches if gazetteer.named(run[0][a:b])]
+        for piece in pieces(run[0]):
+            if piece.sort is not Sort.UNKNOWN or set(piece.words) - own - ordinary - FUNCTION_WORDS:
+                longer.append((piece.start, piece.end))
+        if any(a <= first and last <= b and b - a > last - first for a, b in longer):
+            return True
+    return False
 
 
 def gather(mentions: Mentions, page: Page, aliases: Callable[[Words], Words]) -> tuple[Name, ...]:

@@ -30,6 +30,13 @@ def test_a_word_narrowed_to_one_sense_drops_the_other(search):
     assert search(words="bank", senses={"bank": concept_of("money")}) == ["loan", "vault"]
 
 
+def test_narrowing_holds_for_every_form_of_the_word(search, ingest):
+    forms = {"banks": "Banks raise a loan and a mortgage", "banking": "Banking credit for a lender"}
+    send(ingest, *({"id": key, "title": title} for key, title in forms.items()))
+    assert forms.keys() <= set(search(words="bank", senses={"bank": concept_of("money")}))
+    assert search(words="bank", senses={"bank": concept_of("river")}) == ["heron", "otter"]
+
+
 def test_the_weight_runs_from_keywords_alone_to_meaning_alone(search):
     assert search(words="trout", meaning=0) == ["otter"]
     assert set(search(words="trout", meaning=1)) == {"otter", "heron"}

@@ -83,7 +83,7 @@ def search(
             return
         found = Finder().find(session, query, kinds=kinds, limit=max(limit, RERANKED))
         if not found:
-            note("No stored item has any of these words.")
+            note(f"No stored {' or '.join(kinds) or 'item'} has any of these words.")
             return
         engine = Engine.load(settings, session)
         ranker = Ranker(engine, in_force(session, settings), embeddings=embeddings)
@@ -129,7 +129,7 @@ def _search_by_meaning(
     found = MeaningSearch(session, senses, intent).find(Finder(), kinds, limit)
     titles = {one.item.id: label(one.item) for one in found}
     if not found:
-        note("No stored item has these words, or is close to them in meaning.")
+        note(f"No stored {' or '.join(kinds) or 'item'} has these words, or is close in meaning.")
     elif groups:
         print_branches(branches_of(session, [one.item for one in found]), titles, output)
     else:

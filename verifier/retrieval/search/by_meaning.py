@@ -7,9 +7,12 @@ import numpy as np
 
 from verifier.analysis.knowledge.packing import Floats, unit
 from verifier.analysis.knowledge.senses import SenseChoice, Senses
+from verifier.analysis.knowledge.word_space import spaced_words, word_spans
 from verifier.errors import VerifierError
+from verifier.linguistics.words import stem
 from verifier.model.item import Item, Kind
 from verifier.model.profile import FIELD_SEPARATOR
+from verifier.retrieval.search.addresses import is_address
 from verifier.retrieval.search.finder import LONGEST_QUERY, Finder, Found
 from verifier.serving.items import live_items
 from verifier.store import Session
@@ -42,6 +45,14 @@ class Intent:
         if not 0 <= self.meaning <= 1:
             raise VerifierError("The weight of meaning is a number from 0 to 1.")
 
+    def after(self, words: str) -> "Intent":
+        """Examples and senses were chosen for the last query, which had these words."""
+        if not words.strip() or words.lower().split() == self.words.lower().split():
+            return self
+        kept = set(map(stem, spaced_words(self.words)))
+        senses = {word: sense for word, sense in self.senses.items() if stem(word) in kept}
+        return Intent(self.words, senses, [], [], "", self.meaning)
+
 
 def parse_senses(choices: Sequence[str]) -> dict[str, int]:
     """From `bank=12`."""
@@ -67,7 +78,7 @@ class MeaningSearch:
         if intent.group and not members:
             raise VerifierError(f"There is no saved group named “{intent.group}”.")
         self._examples = {*intent.more_like, *intent.less_like, *members}
-        reading = senses.read(intent.words)
+        reading = self._read(intent.words)
         is_open = ~np.isin(reading.rows, list(self._narrowed))
         said = senses.meanings(reading)[is_open].sum(axis=0)
         chosen = senses.sense_vectors[list(self._narrowed.values())].sum(axis=0)
@@ -84,12 +95,14 @@ class MeaningSearch:
         keywords = {found.state.original: found.score / best for found in by_words}
         # Without words there is only meaning to go by.
         weight = self._intent.meaning if self._intent.words.strip() else 1
+        if "://" in self._intent.words and is_address(self._intent.words.strip()):
+            return by_words
         nearby = []
         if weight and self.vector.any():
             nearby = finder.find(self._session, self._close_words(), kinds=kinds, limit=most)
         results = []
         for key, found in {f.state.original: f for f in (*nearby, *by_words)}.items():
-            reading = self._senses.read(text_of(found.item))
+            reading = self._read(text_of(found.item))
             if self._examples.isdisjoint((key, found.item.id)) and not self._contradicts(reading):
                 likeness = float(unit(self._senses.meanings(reading).sum(axis=0)) @ self.vector)
                 score = (1 - weight) * keywords.get(key, 0) + weight * likeness
@@ -103,6 +116,16 @@ class MeaningSearch:
         if concept not in concepts:
             raise VerifierError(f"“{word[:50]}” has no sense {concept} in the active senses.")
         return row, int(self._senses.semantic.starts[row]) + concepts.index(concept)
+
+    def _read(self, text: str) -> SenseChoice:
+        """Keywords find every form of a narrowed word, so each is read as that word."""
+        narrowed = {stem(word): word for word in self._intent.senses}
+        parts, done = list[str](), 0
+        for start, end in word_spans(text) if narrowed else ():
+            if word := narrowed.get(stem(text[start:end])):
+                parts += text[done:start], word
+                done = end
+        return self._senses.read("".join(parts) + text[done:])
 
     def _summary(self, ids: Sequence[str]) -> Floats:
         items = live_items(self._session, ids)

@@ -9,6 +9,7 @@ from verifier.errors import VerifierError
 from verifier.linguistics.words import terms
 from verifier.model.item import Item, Kind
 from verifier.retrieval.follower import Follower
+from verifier.retrieval.search.addresses import at_address, is_address
 from verifier.retrieval.search.postings import Postings
 from verifier.store import Session
 from verifier.store.items import ItemState
@@ -43,17 +44,24 @@ class Finder:
         limit: int = 20,
         every_word: bool = False,
     ) -> list[Found]:
-        """The best matches, one for each text. An item whose id is the query comes first."""
+        """The best matches, one for each text. An item whose id is the query comes first.
+
+        A web address finds the item that has it, and nothing by its words.
+        """
         if len(query) > LONGEST_QUERY:
             raise VerifierError(f"A query may have at most {LONGEST_QUERY} characters.")
-        kinds, keys = kinds or tuple(Kind), set(terms(query))
+        kinds, keys, named = kinds or tuple(Kind), set(terms(query)), query.strip()
+        if is_address(named):
+            addressed = at_address(session, named)
+            if addressed or "://" in named:
+                keys, named = set(), addressed.id if addressed else named
         with self._lock:
             self._catch_up(session)
             ranked: Iterator[tuple[str, float]] = (
                 self._postings.ranked(keys, kinds, every_word=every_word) if keys else iter(())
             )
         best: dict[str, tuple[ItemState, float]] = {}
-        scores = {} if "\0" in query else {query.strip(): 0.0}
+        scores = {} if "\0" in query else {named: 0.0}
         scores |= islice(ranked, limit)
         while scores and len(best) < limit:
             states = session.items.get(scores)

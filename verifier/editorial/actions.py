@@ -10,7 +10,7 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from verifier.editorial.verdicts import undo_verdict
-from verifier.errors import VerifierError
+from verifier.errors import AlreadyDoneError, VerifierError
 from verifier.model.events import Action, Event, Ruling, story_age
 from verifier.serving.items import shown
 from verifier.serving.publishing import all_copies, publish
@@ -50,7 +50,7 @@ def merge(session: Session, editor: str, story: str, other: str) -> list[Event]:
         (_story(session, story), _story(session, other)), key=lambda found: story_age(found[0])
     )
     if older == younger:
-        raise VerifierError("These are one story already.")
+        raise AlreadyDoneError("These are one story already.")
     truths = Truths(session, [*ours, *theirs])
     truths.refuse_if_excluded(ours, younger)
     truths.refuse_if_excluded(theirs, older)
@@ -63,6 +63,9 @@ def split(session: Session, editor: str, story: str, items: Collection[str]) -> 
     """The items and their copies leave for a new story, named after this ruling."""
     story, members = _story(session, story)
     if strangers := set(items) - {member.id for member in members}:
+        splits = Truths(session, members).on_story(story, Action.SPLIT)
+        if any(earlier.previous == story and set(items) <= {*earlier.moved} for earlier in splits):
+            raise AlreadyDoneError(f"These articles have been split from the story {story}.")
         raise VerifierError(f"The item {min(strangers)!r} is not in the story {story}.")
     texts = {member.original for member in members if member.id in items}
     moved = tuple(member.id for member in members if member.original in texts)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from verifier.errors import VerifierError
+from verifier.errors import AlreadyDoneError, VerifierError
 from verifier.model.decision import Outcome
 from verifier.model.events import Action, Event, Ruling, Verdict
 from verifier.serving.items import shown
@@ -39,6 +39,8 @@ def give_verdict(
     if verdict is Outcome.PASSED and one.original != other.original:
         truths.refuse_if_excluded([one], other.story)
         truths.refuse_if_excluded([other], one.story)
+    if at is None and _is_so_already(truths.verdict_between(one, other), link, verdict, one, other):
+        return []
     given = Verdict(0, link.seed, link.candidate, verdict, editor, at or _after(link))
     events = _put_in_force(session, given, [link])
     if verdict and (move := _move(session, replace(given, seq=events[0].seq or 0))):
@@ -53,7 +55,9 @@ def undo_verdict(session: Session, editor: str, seq: int) -> list[Event]:
     undone = verdicts.get(seq)
     given = verdicts.on_pair(undone.seed, undone.candidate) if undone else []
     gone = {verdict.undoes for verdict in given}
-    if not undone or undone.undoes or seq in gone:
+    if seq in gone or (not undone and session.rulings.as_made([seq])):
+        raise AlreadyDoneError(f"No action {seq} is in force.")
+    if not undone or undone.undoes:
         raise VerifierError(f"No action {seq} is in force.")
     latest, *earlier = (v for v in given if not v.undoes and v.seq not in gone)
     if latest.seq != seq:
@@ -65,6 +69,17 @@ def undo_verdict(session: Session, editor: str, seq: int) -> list[Event]:
         undone, verdict=restored and restored.verdict, editor=editor, at=at, undoes=seq
     )
     return _put_in_force(session, undoing, links, restored.seq if restored else None)
+
+
+def _is_so_already(
+    in_force: Link | None, link: Link, verdict: Outcome | None, *items: ItemState
+) -> bool:
+    """To say the same of text that has been corrected since is to say something new."""
+    if verdict is None:
+        return link.verdict is None
+    if not in_force or in_force.verdict is not verdict:
+        return False
+    return all(item.revised < (in_force.verdict_seq or 0) for item in items)
 
 
 def _after(link: Link) -> float:

@@ -72,6 +72,11 @@ class Rulings(Gateway):
             (_decode(row.event) for row in self._rows(_IN_FORCE, rulings.c.seq, [seq])), None
         )
 
+    def as_made(self, seqs: Iterable[int]) -> dict[int, Ruling]:
+        """In force or not."""
+        rows = self._rows(select(rulings), rulings.c.seq, seqs)
+        return {row.seq: _decode(row.event) for row in rows}
+
     def all(self) -> list[Ruling]:
         return list(map(_decode, self._connection.scalars(_IN_FORCE)))
 

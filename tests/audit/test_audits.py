@@ -91,17 +91,15 @@ def test_overrules_are_counted_apart_and_hide_no_mistake(newsroom):
 
 def test_each_version_answers_for_its_own_decisions(desk):
     desk.decide(10, likeness=3, related=True)
+    desk.audit()
     with desk.store.writing() as session:
         number = session.versions.add(Asset.WEIGHTS, weights().as_toml().encode(), "ana", "")
         session.versions.activate(Asset.WEIGHTS, number, "ana")
-    desk.audit()
     assert desk.photos().in_force.false_positives is None
     desk.decide(10, likeness=3, related=False, by="v1")
     desk.audit()
     assert desk.photos().in_force.false_positives.estimate == 1
     assert desk.photos().overall.false_positives.estimate == 0.5
-    desk.decide(1, by="file")
-    assert report(desk.store, SETTINGS).weights == "file"
 
 
 def test_an_editor_keeps_a_pair_until_answering_or_leaving_it(newsroom):

@@ -4,14 +4,21 @@ import threading
 from contextlib import contextmanager
 
 from fastapi.testclient import TestClient
+from msgspec.structs import replace
+from playwright.sync_api import expect
 
+from tests.news import ITEMS
 from verifier.console.app import create_app
 from verifier.console.server import Server
 from verifier.console.services import Services
 from verifier.console.settings import ConsoleSettings, Right, digest
+from verifier.store.review import ReviewQueue
 
 # Each account is named after its one right, and so is its key.
 ACCOUNTS = {r.value: {"rights": [r], "key_sha256": digest(f"{r}-key")} for r in Right}
+STAFF = ACCOUNTS | {
+    n: {"rights": ["editor"], "key_sha256": digest(f"{n}-key")} for n in ("ana", "ben")
+}
 
 
 def services_of(store, engine, **settings):
@@ -33,3 +40,40 @@ def listening(services):
     finally:
         server.should_exit = True
         thread.join()
+
+
+def sign_in(page, account):
+    page.get_by_label("Your key").fill(f"{account}-key")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+
+
+def press(page, key):
+    """Once the page takes input, and until the next has loaded."""
+    page.wait_for_load_state()
+    expect(page.locator("[aria-disabled]")).to_have_count(0)
+    with page.expect_navigation():
+        page.keyboard.press(key)
+
+
+def click(page, name, role="button"):
+    with page.expect_navigation():
+        page.get_by_role(role, name=name).first.click()
+
+
+def row(page, key):
+    return page.locator(f'[data-item="{key}"]')
+
+
+def open_story(page, lead):
+    click(page, ITEMS[lead].title, "link")
+
+
+def queue_up(services, *margins):
+    """Make the same few pairs the only close calls, whatever the weights, and return them."""
+    with services.store.writing() as session:
+        made = list(session.decisions.stored(range(session.log.head() + 1)).values())
+        close = [d for d in made if not d.gate and "fire-leeds-copy" not in (d.seed, d.candidate)]
+        near = [replace(d, score=d.threshold + by) for d, by in zip(close, margins, strict=False)]
+        session.of(ReviewQueue).note([*(replace(d, score=d.threshold + 9) for d in made), *near])
+    return near

@@ -2,7 +2,9 @@ import re
 from html import unescape
 
 import pytest
+from playwright.sync_api import expect
 
+from tests.console.serving import click
 from tests.news import send
 from tests.vocabulary.made_up import TITLES, concept_of, senses
 from verifier.vocabulary import review
@@ -67,3 +69,28 @@ def test_a_group_is_saved_searched_by_and_deleted(searchable, client):
 @pytest.mark.parametrize("query", ["sense=bank", "sense=bank=999", "meaning=2", "more=%00"])
 def test_a_search_that_cannot_be_meant_gets_a_clear_error(searchable, client, query):
     assert client.get(f"/search/meaning?{query}").status_code in (400, 422)
+
+
+def test_a_new_query_starts_afresh_and_a_deleted_group_comes_back(visit, searchable):
+    page = visit(searchable)
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(f"/search/meaning?q=bank&sense=bank={concept_of('river')}&more=otter")
+    click(page, "Search")
+    expect(page.locator("[name=sense], [name=more]")).to_have_count(2)
+    page.get_by_label("Query").fill("striker")
+    click(page, "Search")
+    expect(page.locator("[name=sense], [name=more]")).to_have_count(0)
+    expect(page.locator(".list .headline").first).to_have_text("derby")
+
+    page.get_by_text("Save to a group").first.click()
+    panel = page.locator(".menu[open] > div").bounding_box()
+    assert 0 <= panel["x"] <= panel["x"] + panel["width"] <= 390
+    page.get_by_label("Group", exact=True).first.fill("Sport")
+    click(page, "Save")
+    click(page, "Sport", "link")
+    click(page, "Delete the group")
+    page.goto("/activity")
+    expect(page.locator(".deed").first).to_contain_text("deleted the group “Sport”")
+    click(page, "Undo")
+    page.goto("/search/meaning?group=Sport")
+    expect(page.locator(".example a")).to_have_text(["derby"])

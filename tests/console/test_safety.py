@@ -53,7 +53,7 @@ def test_only_loopback_is_served_without_accounts(exposed):
 def test_a_made_key_opens_the_server_which_then_stops_cleanly(tmp_path):
     made = verifier("key", "Ana Ruiz", "--right", "reader", cwd=tmp_path)
     secret = made.stderr.split()[-1]
-    assert secret not in made.stdout
+    assert secret not in made.stdout and "restart" in made.stderr
     assert tomllib.loads(made.stdout)["accounts"]["Ana Ruiz"]["rights"] == ["reader"]
     (tmp_path / "verifier.toml").write_text(made.stdout)
 
@@ -73,13 +73,13 @@ def test_a_made_key_opens_the_server_which_then_stops_cleanly(tmp_path):
 def test_each_right_opens_only_its_own_doors(guarded):
     item = sample(PHOTO).model_dump(mode="json")
     for method, path, body, allowed in [
-        ("GET", "/api/stories", None, {"reader", "editor"}),
-        ("GET", "/stories", None, {"reader", "editor"}),
-        ("GET", "/metrics", None, {"reader", "editor"}),
+        ("GET", "/api/stories", None, {"reader", "editor", "ops"}),
+        ("GET", "/stories", None, {"reader", "editor", "ops"}),
+        ("GET", "/metrics", None, {"reader", "editor", "ops"}),
         ("GET", "/review", None, {"editor"}),
         ("POST", "/api/verdicts", VERDICT, {"editor"}),
         ("POST", "/api/items", item, {"sender"}),
-        ("POST", "/api/judge", {"seed": FIRST, "candidate": item}, {"reader", "editor"}),
+        ("POST", "/api/judge", {"seed": FIRST, "candidate": item}, {"reader", "editor", "ops"}),
         ("POST", "/api/judge", {"seed": item | {"id": "x"}, "candidate": item}, set(ACCOUNTS)),
     ]:
         for right in ACCOUNTS:

@@ -1,13 +1,13 @@
-from msgspec.structs import replace
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.console.serving import ACCOUNTS, client_of, listening, services_of
-from tests.servers import require
-from verifier.analysis.knowledge.taxonomy import SHIPPED, Approval, Subject, Taxonomy
-from verifier.store.versions import Asset
-from verifier.vocabulary.taxonomy.edits import Edit, edited, in_force, revise
+from tests.audit.newsroom import with_thresholds
+from tests.console.serving import ACCOUNTS, click, client_of, services_of
+from verifier.analysis.knowledge.taxonomy import SHIPPED, Approval, Subject
+from verifier.audit.replaying import replay_stored
+from verifier.audit.versions import put_in_force
+from verifier.vocabulary.preview import preview
+from verifier.vocabulary.taxonomy.edits import Edit, in_force, revise, save_edits
 from verifier.vocabulary.taxonomy.learner import grafted
-from verifier.vocabulary.taxonomy.preview import preview
 
 FIRE = ("disaster and accident", "fire and explosion")
 MILL = (*FIRE, "mill fire")
@@ -18,48 +18,74 @@ def taxonomy_of(services):
         return in_force(session, services.settings)
 
 
-def test_an_editor_previews_and_saves_changes_in_a_browser(services):
+def test_an_editor_previews_and_saves_changes_in_a_browser(visit, services):
     proposal = {
         MILL: Subject(terms=["mill fire"], learned="mill fire", status="proposed", support=3)
     }
     with services.store.writing() as session:
         revise(session, services.settings, lambda tree: grafted(tree, proposal), "learner", "")
-    with listening(services) as url, sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=require("chromium")).new_page()
-        page.goto(f"{url}/taxonomy")
-        for name in FIRE:
-            page.get_by_role("link", name=name, exact=True).click()
-        page.get_by_label("Action on mill fire").select_option(label="Accept")
-        page.get_by_label("Terms, one a line").fill("inferno\nblaze")
-        page.get_by_label("Name", exact=True).fill("fires <b")
-        page.get_by_role("button", name="Preview the changes").click()
-        expect(page.get_by_role("heading", level=1)).to_contain_text("would change")
-        assert taxonomy_of(services).nodes[MILL].status is Approval.PROPOSED
-        page.get_by_role("button", name="Save").click()
-        expect(page.get_by_role("status")).to_contain_text("Version 2")
+    page = visit(services)
+    page.goto("/taxonomy")
+    for name in FIRE:
+        page.get_by_role("link", name=name, exact=True).click()
+    page.get_by_label("Action on mill fire").select_option(label="Accept")
+    page.get_by_label("Terms, one a line").fill("inferno\nblaze\nBlaze")
+    page.get_by_label("Name", exact=True).fill("fires <b")
+    click(page, "Preview the changes")
+    expect(page.get_by_role("alert")).to_contain_text("“blaze” finds “Blaze” already")
+    expect(page.get_by_label("Terms, one a line")).to_have_value("inferno\nblaze\nBlaze")
+    page.get_by_label("Terms, one a line").fill("inferno\nblaze")
+    click(page, "Preview the changes")
+    with page.expect_navigation():
+        page.locator(".flips a").first.click()
+    page.go_back()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("would change")
+    assert taxonomy_of(services).nodes[MILL].status is Approval.PROPOSED
+    click(page, "Save")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("fires <b")
     nodes = taxonomy_of(services).in_force
     assert nodes[FIRE[0], "fires <b"].terms == ("blaze", "inferno")
     assert (FIRE[0], "fires <b", "mill fire") in nodes
 
+    click(page, "Undo")
+    expect(page.get_by_role("heading", level=1)).to_contain_text(FIRE[1])
+    assert taxonomy_of(services).nodes[MILL].status is Approval.PROPOSED
 
-def test_the_preview_foretells_a_reversal(services):
-    before = Taxonomy.load()
-    after = edited(before, [Edit(action="reject", path=FIRE)])
+    page.get_by_label("Find a subject or a term").fill("a")
+    click(page, "Find")
+    total = int(page.get_by_role("heading", name="The first 50 of").inner_text().split()[4])
+    click(page, "Show all", "link")
+    expect(page.locator(".subjects > li")).to_have_count(total)
+
+
+def test_the_preview_starts_from_the_decision_in_force(services):
+    def reject(session):
+        save_edits(session, services.settings, [Edit(action="reject", path=FIRE)], "ana")
+
     with services.ingest() as ingest:
-        moved = preview(ingest, services.finder, before, after).changes[0]
-        # With the threshold between its two scores, this decision hangs on the edit.
-        weights, kind = ingest.engine.chain.weights, moved.after.kind
-        between = replace(weights.kinds[kind], threshold=(moved[0].score + moved[1].score) / 2)
-        content = replace(weights, kinds=weights.kinds | {kind: between}).as_toml().encode()
+        strict = with_thresholds(ingest.engine.chain.weights, 99.0)
         with services.store.writing() as session:
-            number = session.versions.add(Asset.WEIGHTS, content, "ana", "")
-            session.versions.activate(Asset.WEIGHTS, number, "ana")
-        first = preview(ingest, services.finder, before, after).changes[0]
-        assert first.is_reversal
-        assert ingest.judge(first.after.seed, first.after.candidate).passed == first.before.passed
+            put_in_force(session, strict, "ana", "")
+        changes = preview(ingest, services.finder, reject).changes
+        first = next(change for change in changes if change.now.passed)
+        assert FIRE in taxonomy_of(services).in_force
+        assert (first.now.passed, first.unchanged.passed, first.is_reversal) == (True, False, False)
+        # With the threshold between its two scores, a replayed decision hangs on the edit.
+        between = with_thresholds(strict, first.after.score - first.shift / 2)
         with services.store.writing() as session:
-            revise(session, services.settings, lambda _: after, "ana", "")
-        assert ingest.judge(first.after.seed, first.after.candidate).passed == first.after.passed
+            put_in_force(session, between, "ana", "")
+        replay_stored(services.ingest, None, lambda *_: None)
+        assert preview(ingest, services.finder, reject).changes[0].is_reversal
+        with services.store.writing() as session:
+            reject(session)
+        assert ingest.judge(first.after.seed, first.after.candidate).score == first.after.score
+
+
+def test_a_subject_is_not_added_beside_itself_in_another_case(client):
+    assert (
+        "already has a node “sport”"
+        in client.post("/taxonomy/preview", data={"child": "Sport"}).text
+    )
 
 
 def test_bad_changes_are_refused_with_a_cause(client):

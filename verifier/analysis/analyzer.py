@@ -56,6 +56,11 @@ class Analyzer:
         embeddings = [pack_embedding(self._embedder.embed(page.opening)) for page in pages]
         return list(map(self._profile, items, pages, parses, embeddings))
 
+    def reread(self, profile: Profile, furniture: Furniture) -> Profile:
+        """Another analyzer's profile, with this one's knowledge. No model runs."""
+        page = lay_out(profile.item, furniture.within(profile.item))
+        return self._profile(profile.item, page, list(profile.tokens), profile.packed_embedding)
+
     def parse(self, text: str) -> Parse:
         """All of a short text, where `analyze` would parse only its lead."""
         (tokens,) = self._parser.parse([(text, [line.span() for line in LINE.finditer(text)])])

@@ -2,9 +2,11 @@
 
 import random
 import time
+from collections import defaultdict
 
 from verifier.audit.opinions import chain_passed, weights_name
 from verifier.audit.settings import QualitySettings
+from verifier.audit.versions import name_in_force
 from verifier.errors import VerifierError
 from verifier.model.decision import Decision
 from verifier.model.item import Kind
@@ -40,21 +42,22 @@ def update_frame(store: Store) -> None:
 
 
 def draw(store: Store, editor: str, settings: QualitySettings) -> Question | None:
-    """The editor's next pair. It stays the same until it is answered, so nobody can pick."""
+    """The editor's next pair, of those that the weights in force judged.
+
+    It stays the same until it is answered, so nobody can pick.
+    """
     update_frame(store)
     now = time.time()
     with store.writing() as session:
-        audits, after = (
-            session.of(Audits),
-            session.of(SamplingFrame).place_before(now - settings.window_seconds),
-        )
-        if question := audits.unanswered(editor, now - _HELD_SECONDS, after):
+        audits, weights = session.of(Audits), name_in_force(session, settings)
+        after = session.of(SamplingFrame).place_before(now - settings.window_seconds)
+        if question := audits.unanswered(editor, now - _HELD_SECONDS, after, weights):
             audits.assign(question.id, editor, now)
             return question
         for kind in _chance.sample(list(Kind), len(Kind)):
             first = _chance.randrange(_PASSES_TO_A_FAIL + 1) > 0
             for passed in (first, not first):
-                if question := audits.undrawn(Stratum(kind, passed, after)):
+                if question := audits.undrawn(Stratum(kind, passed, after, weights)):
                     audits.add(question.id, _position(session), editor, now)
                     return question
     return None
@@ -81,16 +84,18 @@ def _enter(session: Session, logged: list[tuple[Decision, float]]) -> tuple[list
     logged = [(decision, at) for decision, at in logged if decision.gate is not Gate.WITHDRAWN]
     states = session.items.get(key for d, _ in logged for key in (d.seed, d.candidate))
     before = session.of(SamplingFrame).of_pairs(decision.id for decision, _ in logged)
-    units = {(unit.pair, unit.weights): unit for unit in before}
+    units: dict[str, dict[str, Unit]] = defaultdict(dict)
+    for unit in before:
+        units[unit.pair][unit.weights] = unit
     for decision, at in logged:
-        seq, weights = decision.seq or 0, weights_name(decision)
+        seq, weights, ours = decision.seq or 0, weights_name(decision), units[decision.id]
         revised = max(states[decision.seed].revised, states[decision.candidate].revised)
-        known = units.get((decision.id, weights))
-        is_wanted = known.seq < revised < seq if known else decision.gate is not Gate.EDITOR
-        if is_wanted:
+        known, is_chains = ours.get(weights), bool(ours) or decision.gate is not Gate.EDITOR
+        if known.seq < revised < seq if known else is_chains:
             passed, ticket = chain_passed(decision), _chance.random()
-            units[decision.id, weights] = Unit(
+            ours[weights] = Unit(
                 seq, at, decision.id, weights, decision.kind, passed, decision.score, ticket
             )
-    old, new = set(before), set(units.values())
+        ours |= {name: unit._replace(stands=name == weights) for name, unit in ours.items()}
+    old, new = set(before), {unit for ours in units.values() for unit in ours.values()}
     return [unit.seq for unit in old - new], sorted(new - old)

@@ -32,19 +32,20 @@ class SourceBlame:
 
 @dataclass(frozen=True)
 class Blame:
-    """For the audits of one outcome. `wrong` is newest first, and may not be shown as it is."""
+    """For the audits of one outcome. `wrong` has the last audited first, and may not be shown."""
 
-    wrong: Sequence[Decision]
+    wrong: Sequence[tuple[Audit, Decision]]
     rules: Sequence[RuleBlame]
     sources: Sequence[SourceBlame]
 
     @classmethod
     def of(cls, session: Session, audits: Sequence[Audit]) -> "Blame":
         decisions = session.decisions.stored(audit.unit.seq for audit in audits)
-        wrong_seqs = {audit.unit.seq for audit in audits if audit.is_wrong}
-        wrong = [decisions[seq] for seq in sorted(wrong_seqs & decisions.keys(), reverse=True)]
-        right = [decision for seq, decision in decisions.items() if seq not in wrong_seqs]
-        return cls(wrong, _rules(wrong, right), _sources(session, wrong, right))
+        judged = [(a, decisions[a.unit.seq]) for a in reversed(audits) if a.unit.seq in decisions]
+        mistakes = [(audit, decision) for audit, decision in judged if audit.is_wrong]
+        wrong = [decision for _, decision in mistakes]
+        right = [decision for audit, decision in judged if not audit.is_wrong]
+        return cls(mistakes, _rules(wrong, right), _sources(session, wrong, right))
 
 
 def _rules(wrong: Sequence[Decision], right: Sequence[Decision]) -> list[RuleBlame]:

@@ -21,6 +21,7 @@ from verifier.audit.labels import (
 from verifier.audit.opinions import chain_passed, measurements
 from verifier.audit.settings import QualitySettings
 from verifier.audit.thresholds import Promise, Rescored, Shortfall
+from verifier.errors import VerifierError
 from verifier.model.item import Kind
 from verifier.scoring.weights import KindWeights, Weights
 from verifier.store import Session, Store
@@ -85,6 +86,14 @@ def learn(
         for fingerprint, pair_ids in used.items():
             session.of(Tuning).record_lessons(fingerprint, pair_ids)
     return lessons
+
+
+def learned_weights(start: Weights, lessons: Sequence[Lesson], max_fp: float | None) -> Weights:
+    if max_fp and not any(isinstance(lesson.promise, Promise) for lesson in lessons):
+        raise VerifierError(f"No kind can be promised {max_fp:g} yet, so no weights were written.")
+    if not (max_fp or any(lesson.taught_by for lesson in lessons)):
+        raise VerifierError("The store has no verdicts or audits to learn from.")
+    return replace(start, kinds=start.kinds | {lesson.kind: lesson.weights for lesson in lessons})
 
 
 def _may_teach(pair: str) -> bool:

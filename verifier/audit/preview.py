@@ -38,10 +38,11 @@ class Effect(NamedTuple):
 
 
 def flips(
-    store: Store, weights: Weights, since: float | None, progress: Progress
+    store: Store, weights: Weights, since: float | None, progress: Progress, most_seeds: int = 0
 ) -> Iterator[Flip]:
+    """Oldest first. With `most_seeds`, only among so many of the latest."""
     with store.reading() as session:
-        seeds = session.of(Tuning).seeds(since)
+        seeds = session.of(Tuning).seeds(since)[-most_seeds:]
         for start in range(0, len(seeds), _SEEDS_AT_ONCE):
             for before in _open_decisions(session, {*seeds[start : start + _SEEDS_AT_ONCE]}):
                 after = weigh(before, weights, before.chain)

@@ -12,12 +12,11 @@ from verifier.audit.labels import verdicts
 from verifier.audit.opinions import chain_passed
 from verifier.audit.sample import Sample
 from verifier.audit.settings import DAY, QualitySettings
-from verifier.audit.versions import name_of
+from verifier.audit.versions import name_in_force
 from verifier.model.item import Kind
 from verifier.store import Session, Store
 from verifier.store.audits import Audit, Audits
 from verifier.store.frame import SamplingFrame, Stratum, Tally
-from verifier.store.versions import Asset
 
 
 @dataclass(frozen=True)
@@ -102,12 +101,15 @@ class KindReport:
 
 @dataclass(frozen=True)
 class Report:
+    """`awaiting_replay` counts the pairs that stand as other weights judged them, by those."""
+
     since: float
     until: float
     weights: str
     target: float
     last_audit: float | None
     kinds: Sequence[KindReport]
+    awaiting_replay: dict[str, int]
 
 
 def report(store: Store, settings: QualitySettings) -> Report:
@@ -115,7 +117,7 @@ def report(store: Store, settings: QualitySettings) -> Report:
     now = time.time()
     since = now - settings.window_seconds
     with store.reading() as session:
-        frame, weights = session.of(SamplingFrame), weights_in_force(session)
+        frame, weights = session.of(SamplingFrame), name_in_force(session, settings)
         after = frame.place_before(since)
         audits = session.of(Audits).answered(after)
         tallies = frame.tallies(after, frame.place_before(now - DAY))
@@ -134,15 +136,8 @@ def report(store: Store, settings: QualitySettings) -> Report:
             if (ours := [tally for tally in tallies if tally.kind is kind])
         ]
         last_audit = session.of(Audits).last_answer_at()
-    return Report(since, now, weights, settings.target_fp, last_audit, kinds)
-
-
-def weights_in_force(session: Session) -> str:
-    """A worker that was given a file ignores activations, which only its decisions reveal."""
-    latest = session.of(SamplingFrame).latest()
-    if latest and latest.weights == "file":
-        return latest.weights
-    return name_of(session.versions.active().get(Asset.WEIGHTS))
+        others = session.of(Audits).standing_by_others(weights)
+    return Report(since, now, weights, settings.target_fp, last_audit, kinds, others)
 
 
 def _overrules(session: Session, since: float) -> Counter[tuple[Kind, bool]]:

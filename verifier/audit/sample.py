@@ -1,8 +1,8 @@
 """How many decisions each audit stands for.
 
 Every decision holds a random ticket, and each draw takes the lowest ticket left. After a draw,
-then, every earlier decision with a lower ticket has been drawn too. That cuts the log into
-stretches, each drawn up to one ticket and so sampled uniformly, the older ones more thickly.
+then, every earlier decision by the same weights with a lower ticket has been drawn too. That cuts
+the log into stretches, each drawn up to one ticket and so sampled uniformly, older ones thickly.
 An audit stands for an equal part of its stretch. Nothing stands for decisions since the last draw.
 """
 
@@ -11,6 +11,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 from verifier.audit.intervals import Share
@@ -40,10 +41,15 @@ class Sample:
         ]
         sure = [audit for audit in ours if audit.answer is not Answer.UNSURE]
 
-        def size(after: int, until: int) -> int:
-            return frame.size(stratum._replace(after=max(after, stratum.after)), until)
+        def size(weights: str, after: int, until: int) -> int:
+            part = stratum._replace(after=max(after, stratum.after), weights=weights)
+            return frame.size(part, until)
 
-        return cls(frame.size(stratum), sure, weigh(sure, size), len(ours) - len(sure))
+        stands_for: dict[Audit, float] = {}
+        for weights in {audit.unit.weights for audit in sure}:
+            alike = [audit for audit in sure if audit.unit.weights == weights]
+            stands_for |= zip(alike, weigh(alike, partial(size, weights)), strict=True)
+        return cls(frame.size(stratum), sure, [stands_for[a] for a in sure], len(ours) - len(sure))
 
     def wrong(self, since: float = -math.inf, until: float = math.inf) -> Share | None:
         """The share of wrong decisions among those made in a period; None without audits."""

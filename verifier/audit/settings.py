@@ -1,6 +1,8 @@
 """What is measured, and against what."""
 
-from pydantic import Field
+import time
+
+from pydantic import Field, PrivateAttr
 
 from verifier.settings import Settings
 
@@ -11,6 +13,12 @@ class QualitySettings(Settings):
     window_days: float = Field(default=30, gt=0, le=3650)
     target_fp: float = Field(default=0.1, gt=0, lt=1)
     gauge_seconds: float = Field(default=60, ge=0, description="How long gauges are reused.")
+
+    _read_at: float = PrivateAttr(default_factory=time.time)
+
+    @property
+    def read_at(self) -> float:
+        return self._read_at
 
     @property
     def window_seconds(self) -> float:

@@ -88,10 +88,10 @@ def _fit_sets(
 def _fit_store(
     db: str | None, max_fp: float | None, weights: Path | None, out: Path | None, days: float | None
 ) -> None:
-    from verifier.audit.learning import learn
+    from verifier.audit.learning import learn, learned_weights
+    from verifier.audit.phrasing import describe_lesson
     from verifier.audit.settings import QualitySettings
     from verifier.audit.thresholds import Promise
-    from verifier.commands.display.quality import describe_lesson
     from verifier.scoring.weights import SHIPPED, Weights
     from verifier.store import Store
 
@@ -101,14 +101,9 @@ def _fit_store(
         lessons = learn(store, start, settings, max_fp)
     for lesson in lessons:
         note(describe_lesson(lesson, max_fp))
-    promised = [isinstance(lesson.promise, Promise) for lesson in lessons]
-    if max_fp and not any(promised):
-        raise VerifierError(f"No kind can be promised {max_fp:g} yet, so no weights were written.")
-    if not (max_fp or any(lesson.taught_by for lesson in lessons)):
-        raise VerifierError("The store has no verdicts or audits to learn from.")
-    _write(Weights(start.format, start.kinds | {k.kind: k.weights for k in lessons}), out)
+    _write(learned_weights(start, lessons, max_fp), out)
     note(f"See what they would change: verifier replay --weights {out or 'FILE'}")
-    if max_fp and not all(promised):
+    if max_fp and not all(isinstance(lesson.promise, Promise) for lesson in lessons):
         raise Exit(SOME_REFUSED)
 
 

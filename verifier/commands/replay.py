@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from verifier.store import Store
 
 _FLIPS_SHOWN = 20
-_SEEDS_A_TRANSACTION = 64
 
 app = Typer()
 
@@ -72,7 +72,7 @@ def _preview(
     output: Format,
 ) -> None:
     from verifier.audit import preview
-    from verifier.commands.display.quality import effect_in_figures, effect_in_words
+    from verifier.audit.phrasing import effect_in_figures, effect_in_words
 
     columns = ["seed", "candidate", "kind", "becomes", "old_score", "new_score"]
     with progress("Seeds") as advance:
@@ -114,22 +114,13 @@ def _preview(
 
 
 def _apply(store: "Store", since: float | None, settings: "QualitySettings") -> None:
+    from verifier.audit.replaying import replay_stored
     from verifier.engine import Engine
     from verifier.ingest import Ingest
-    from verifier.replay import Replay
-    from verifier.store.tuning import Tuning
 
     with store.reading() as session:
         engine = Engine.load(settings, session)
-        seeds = session.of(Tuning).seeds(since)
-    again = Replay(Ingest(store, engine, settings.index_size))
+    ingest = Ingest(store, engine, settings.index_size)
     with progress("Seeds") as advance:
-        for start in range(0, len(seeds), _SEEDS_A_TRANSACTION):
-            again.judge_again(seeds[start : start + _SEEDS_A_TRANSACTION])
-            advance(start, len(seeds))
-    counts = again.counts
-    note(
-        f"{counts['judged']:,} pairs judged again by {again.chain.version}: "
-        f"{counts['PASSED']:,} now pass, {counts['FAILED']:,} now fail, "
-        f"and {counts['moved']:,} seeds changed story."
-    )
+        outcome = replay_stored(lambda: nullcontext(ingest), since, advance)
+    note(outcome)

@@ -30,8 +30,8 @@ def report(
 
     from verifier.audit import report as reporting
     from verifier.audit.blame import Blame
+    from verifier.audit.phrasing import awaiting_in_words, rates_in_figures, rates_in_words
     from verifier.audit.settings import QualitySettings
-    from verifier.commands.display.quality import rates_in_figures, rates_in_words
     from verifier.store import Store
 
     settings = QualitySettings.load(db=db, window_days=days)
@@ -47,6 +47,8 @@ def report(
     if not parts:
         note(f"No decision was made in the last {settings.window_days:g} days.")
         return
+    if found.awaiting_replay:
+        note(awaiting_in_words(found.awaiting_replay))
     if not any(estimates.passes.audits for _, estimates in parts):
         note("No pass has been audited, so the rates are unknown. `verifier serve` has /audit.")
 

@@ -59,7 +59,7 @@ def serve(
 @app.command(rich_help_panel=Panel.OPERATE)
 def key(
     name: Annotated[str, Argument(help="The person or program; actions are recorded under it.")],
-    right: Annotated[list[str], Option(help="reader, editor or sender; may be repeated.")],
+    right: Annotated[list[str], Option(help="reader, editor, ops or sender; may be repeated.")],
 ) -> None:
     """Make a key for the console and the API, and print its account for verifier.toml."""
     from verifier.console.settings import ConsoleSettings, Right, digest
@@ -73,4 +73,5 @@ def key(
     secret = secrets.token_urlsafe(32)
     print(f"\n[accounts.{json.dumps(name, ensure_ascii=False)}]")
     print(f'rights = {json.dumps(right)}\nkey_sha256 = "{digest(secret)}"')
-    note(f"\nAdd that to verifier.toml. The key for {name} is shown only now:\n{secret}")
+    note("\nAdd that to verifier.toml, and restart a running server: it reads accounts only once.")
+    note(f"The key for {name} is shown only now:\n{secret}")

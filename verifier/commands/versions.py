@@ -71,14 +71,14 @@ def add(
     db: Db = None,
 ) -> None:
     """Check a file, keep it as a new version, and print the version's name."""
-    from verifier.audit.versions import checked
+    from verifier.audit import versions as stored
 
     which, author = _asset(asset), author_or_login(author)
-    content = checked(which, file.read_bytes())
+    content = stored.checked(which, file.read_bytes())
     with _session(db) as session:
         number = session.versions.add(which, content, author, note or file.name)
         if activate:
-            session.versions.activate(which, number, author)
+            stored.activate(session, which, number, author)
     print(f"v{number}")
     if activate:
         _announce(which, number)
@@ -87,13 +87,11 @@ def add(
 @versions.command()
 def activate(asset: AssetName, version: VersionName, author: Author = None, db: Db = None) -> None:
     """Put a version in force. Workers and consoles take it up with their next batch."""
-    from verifier.audit.versions import checked
+    from verifier.audit import versions as stored
 
-    which, number = _asset(asset), _number(version)
+    which, number = _asset(asset), stored.number_of(version)
     with _session(db) as session:
-        if number:
-            checked(which, session.versions.content(which, number))
-        session.versions.activate(which, number, author_or_login(author))
+        stored.activate(session, which, number, author_or_login(author))
     _announce(which, number)
 
 
@@ -115,10 +113,10 @@ def export(
     db: Db = None,
 ) -> None:
     """Write a version out as the file that `add` takes."""
-    from verifier.audit.versions import content_of
+    from verifier.audit.versions import content_of, number_of
 
     with _session(db, writes=False) as session:
-        content = content_of(session, _asset(asset), _number(version))
+        content = content_of(session, _asset(asset), number_of(version))
     if out:
         out.write_bytes(content)
     else:
@@ -150,13 +148,6 @@ def _asset(name: str) -> "Asset":
     if name not in list(Asset):
         raise VerifierError(f"The asset must be one of {', '.join(Asset)}, not {name!r}.")
     return Asset(name)
-
-
-def _number(version: str) -> int | None:
-    digits = version.removeprefix("v")
-    if version != "shipped" and not (digits.isdecimal() and len(digits) < 10):
-        raise VerifierError(f"A version is named like v3, or shipped, not {version!r}.")
-    return None if version == "shipped" else int(digits)
 
 
 def _announce(asset: "Asset", number: int | None) -> None:

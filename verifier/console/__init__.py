@@ -4,8 +4,9 @@ A feature joins by adding files. Every module of `pages/` is imported, and these
 picked up, each optional:
 
 - `router`, an `APIRouter` of HTML pages, and `api`, one that is mounted under `/api`. GET needs the
-  reader's right and any other method the editor's. A parameter `user: Editor` (see `rights`) asks
-  for more, or tells who is acting. Forms need no token: `guard` refuses cross-site requests.
+  reader's right, and any other method the module's `RIGHT` or else the editor's. A parameter
+  `user: Editor` (see `rights`) asks for more, or tells who is acting. Forms need no token: `guard`
+  refuses cross-site requests. One that comes twice must act once, and answer with `already(...)`.
 - `NAVIGATION`, a list of `NavEntry`.
 - `collectors(services)`, which returns Prometheus collectors for `/metrics`.
 - `story_section(services, story)`, which returns `fragment(...)` or None for a story's page.

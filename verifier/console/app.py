@@ -13,8 +13,10 @@ from fastapi.staticfiles import StaticFiles
 from verifier.console import api, monitoring, pages, sign_in
 from verifier.console.failures import handle_failures
 from verifier.console.guard import Guard
-from verifier.console.rights import by_method
+from verifier.console.rendering import note_what_is_seen
+from verifier.console.rights import by_method, look_up_session
 from verifier.console.services import Services
+from verifier.console.settings import Right
 
 
 def create_app(services: Services) -> FastAPI:
@@ -27,6 +29,7 @@ def create_app(services: Services) -> FastAPI:
         # The stock viewers load their scripts from elsewhere.
         docs_url=None,
         redoc_url=None,
+        dependencies=[Depends(look_up_session)],
     )
     modules = [import_module(f"{pages.__name__}.{m.name}") for m in iter_modules(pages.__path__)]
 
@@ -40,10 +43,13 @@ def create_app(services: Services) -> FastAPI:
         chain(*(collectors(services) for collectors in offered("collectors")))
     )
     api.mount(app)
-    for router in offered("router"):
-        app.include_router(router, dependencies=[Depends(by_method)], include_in_schema=False)
-    for router in offered("api"):
-        app.include_router(router, prefix="/api", dependencies=[Depends(by_method)])
+    for module in modules:
+        allowed = Depends(by_method(getattr(module, "RIGHT", Right.EDITOR)))
+        if router := getattr(module, "router", None):
+            first = [allowed, Depends(note_what_is_seen)]
+            app.include_router(router, dependencies=first, include_in_schema=False)
+        if router := getattr(module, "api", None):
+            app.include_router(router, prefix="/api", dependencies=[allowed])
     app.include_router(sign_in.router, include_in_schema=False)
     app.include_router(monitoring.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))

@@ -12,7 +12,7 @@ from verifier.model.events import Ruling, Verdict
 from verifier.model.item import Item
 from verifier.model.profile import Gate
 from verifier.serving.items import UnknownItemError, shown
-from verifier.serving.outline import Entry
+from verifier.serving.outline import Entry, related_box
 from verifier.serving.truths import Truths
 from verifier.store import Session
 from verifier.store.items import ItemState
@@ -37,6 +37,7 @@ class Case:
     verdict: Verdict | None
     restraint: Ruling | None
     corrected: str | None
+    holders: int
 
     @property
     def sentence(self) -> str:
@@ -64,6 +65,7 @@ def case_of(services: Services, one: str, other: str) -> Case:
         verdict = session.of(Verdicts).get(link.verdict_seq or 0) if link else None
         restraint = truths.exclusion_between(a, b)
         restraint = restraint or (None if verdict else truths.split_between(a.story, b.story))
+        holders = other_holders(session, a, b)
     since = verdict.seq if verdict and verdict.verdict is Outcome.PASSED else math.inf
     corrected = next((key for key, item in states.items() if item.revised > since), None)
     if history and _says_why(history[0]):
@@ -87,7 +89,17 @@ def case_of(services: Services, one: str, other: str) -> Case:
         verdict=verdict,
         restraint=restraint,
         corrected=corrected,
+        holders=holders,
     )
+
+
+def other_holders(session: Session, one: ItemState, other: ItemState) -> int:
+    """For an article and a photo or the like: how many more of its story's articles have that."""
+    guest, article = sorted((one, other), key=lambda item: item.kind.is_seed)
+    if guest.kind.is_seed or not article.story:
+        return 0
+    holders = (entry.state for entry in related_box(session, guest))
+    return sum(h.story == article.story and h.original != article.original for h in holders)
 
 
 def reasons_for(session: Session, entries: Iterable[Entry]) -> dict[int, str]:

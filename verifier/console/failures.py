@@ -1,6 +1,7 @@
 """Errors, as JSON for programs and as a page for people."""
 
 import logging
+import re
 from collections.abc import Mapping
 from http import HTTPStatus
 
@@ -9,12 +10,14 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from verifier.console.filters import address
-from verifier.console.rendering import redirect, render
+from verifier.console.filters import address, headline
+from verifier.console.rendering import local, redirect, render
+from verifier.console.services import Services
 from verifier.errors import VerifierError
 from verifier.serving.items import UnknownItemError
 from verifier.store import StoreUnavailableError
 
+_QUOTED = re.compile(r"(?<!\w)'([^'\x00]+)'")
 _HEADINGS = {400: "That cannot be done", 404: "Not found", 422: "Something is missing or malformed"}
 
 log = logging.getLogger(__name__)
@@ -45,12 +48,27 @@ def _failure(
     path = request.scope["path"]
     if path.startswith(("/api/", "/metrics", "/healthz")):
         return JSONResponse({"detail": detail}, status, headers)
-    if status == 401:
-        wanted = f"{path}?{request.url.query}".rstrip("?") if request.method == "GET" else None
-        return redirect(address("/sign-in", back=wanted))
-    heading = _HEADINGS.get(status, HTTPStatus(status).phrase)
     came_from, own = request.headers.get("referer", ""), str(request.base_url)
-    back = came_from if came_from.startswith(own) else None
-    page = render(request, "error.html", status, heading=heading, detail=detail, back=back)
+    # Behind a proxy that ends TLS, the schemes differ.
+    came_from, own = (url.partition("://")[2] for url in (came_from, own))
+    back = came_from[len(own) - 1 :] if came_from.startswith(own) else None
+    if status == 401 and request.method == "GET":
+        return redirect(address("/sign-in", back=f"{path}?{request.url.query}".rstrip("?")))
+    if status == 401:
+        return redirect(address("/sign-in", back=back, unsaved="true"))
+    if status == 400:
+        detail = _with_headlines(request.app.state.services, detail)
+    heading = _HEADINGS.get(status, HTTPStatus(status).phrase)
+    page = render(
+        request, "error.html", status, heading=heading, detail=detail, back=back and local(back)
+    )
     page.headers.update(headers or {})
     return page
+
+
+def _with_headlines(services: Services, detail: str) -> str:
+    """Messages name an item by its id, which tells an editor nothing."""
+    items = services.live_items(_QUOTED.findall(detail))
+    return _QUOTED.sub(
+        lambda id: f"“{headline(items[id[1]], 90)}”" if id[1] in items else id[0], detail
+    )

@@ -41,7 +41,7 @@ def moment(when: datetime | float) -> datetime:
     return when.astimezone(UTC) if isinstance(when, datetime) else datetime.fromtimestamp(when, UTC)
 
 
-def address(path: str, **query: object) -> str:
+def address(path: str, /, **query: object) -> str:
     given = {name: value for name, value in query.items() if value not in (None, "")}
     return f"{path}?{urlencode(given, doseq=True)}" if given else path
 

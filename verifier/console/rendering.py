@@ -1,9 +1,11 @@
 """From a template to a page."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import parse_qsl, quote, urlencode
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
@@ -11,7 +13,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from verifier.console import filters
+from verifier.console.fields import LAST_SEQ
 from verifier.console.rights import user_of
+from verifier.console.services import Served
 from verifier.console.settings import Right
 
 _NOTICE = "verifier_notice"
@@ -38,19 +42,26 @@ class NavEntry:
     right: Right = Right.READER
 
 
+def note_what_is_seen(request: Request, services: Served) -> None:
+    """Before a page reads anything, so that its forms can say how much of the log it knew."""
+    with services.store.reading() as session:
+        request.state.seen = session.log.head()
+
+
 def render(request: Request, template: str, status: int = 200, /, **context: Any) -> HTMLResponse:
-    """A whole page. Its template also sees `request`, `user`, and `here`, its own address."""
-    user = user_of(request)
-    undo, _, notice = unquote(request.cookies.get(_NOTICE, "")).partition(":")
+    """A whole page. Its template also sees `request`, `user`, `seen`, and `here`, its address."""
+    user, services = user_of(request), request.app.state.services
+    notice = dict(parse_qsl(request.cookies.get(_NOTICE, "")))
     path, query = quote(request.scope["path"]), request.scope["query_string"].decode("latin-1")
     shell = {
         "request": request,
         "user": user,
         "here": f"{path}?{query}" if query else path,
-        "notice": notice,
-        "undo": undo,
+        "notice": defaultdict(str, notice),
+        "seen": getattr(request.state, "seen", LAST_SEQ),
+        "lead_of": cache(services.lead_of),
         "navigation": [e for e in request.app.state.navigation if user and user.may(e.right)],
-        "has_accounts": bool(request.app.state.services.settings.accounts),
+        "has_accounts": bool(services.settings.accounts),
     }
     response = HTMLResponse(templates.get_template(template).render(shell | context), status)
     if notice:
@@ -62,14 +73,26 @@ def fragment(template: str, /, **context: Any) -> Markup:
     return Markup(templates.get_template(template).render(context))
 
 
-def redirect(path: str, notice: str = "", undo: int | None = None) -> RedirectResponse:
-    """Go to a page of the console, never off it, and show the notice there once.
+def local(path: str) -> str:
+    """A page of the console, never one off it."""
+    return path if _LOCAL_PATH.fullmatch(path) else "/"
 
-    `undo` is the `seq` of a verdict or a ruling, which the notice then offers to undo.
+
+def redirect(
+    path: str, notice: str = "", *, is_warning: bool = False, **undo: object
+) -> RedirectResponse:
+    """Go to a page, and show the notice there once.
+
+    With a `seq` or an `amendment` the notice offers Undo, which leads to `again` if that is given.
     """
-    response = RedirectResponse(path if _LOCAL_PATH.fullmatch(path) else "/", 303)
+    response = RedirectResponse(local(path), 303)
     if notice:
-        response.set_cookie(
-            _NOTICE, quote(f"{undo or ''}:{notice[:300]}", safe=""), max_age=30, httponly=True
-        )
+        fields = {"text": notice[:200], "is_warning": is_warning, **undo}
+        packed = urlencode({name: value for name, value in fields.items() if value})
+        response.set_cookie(_NOTICE, packed, max_age=30, httponly=True)
     return response
+
+
+def already(path: str) -> RedirectResponse:
+    """The answer to a form that was sent twice, or that somebody else's came before."""
+    return redirect(path, "That was so already.")

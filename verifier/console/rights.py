@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
+from fastapi.concurrency import run_in_threadpool
 
+from verifier.console import sessions
+from verifier.console.services import Services
 from verifier.console.settings import ConsoleSettings, Right
 
-COOKIE = "verifier_key"
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 
 
@@ -22,8 +24,12 @@ class User:
     def is_editor(self) -> bool:
         return Right.EDITOR in self.rights
 
+    @property
+    def is_ops(self) -> bool:
+        return Right.OPS in self.rights
+
     def may(self, right: Right) -> bool:
-        return right in self.rights or (right is Right.READER and self.is_editor)
+        return right in self.rights or (right is Right.READER and (self.is_editor or self.is_ops))
 
 
 def holder_of(key: str, settings: ConsoleSettings) -> User | None:
@@ -33,14 +39,30 @@ def holder_of(key: str, settings: ConsoleSettings) -> User | None:
     return None
 
 
+async def look_up_session(request: Request) -> None:
+    """Before every route, so that `user_of` never asks the store from the event loop."""
+    if sessions.COOKIE in request.cookies:
+        await run_in_threadpool(user_of, request)
+
+
 def user_of(request: Request) -> User | None:
+    if not hasattr(request.state, "user"):
+        request.state.user = None  # For the error page, should the store fail.
+        request.state.user = _identify(request, request.app.state.services)
+    user: User | None = request.state.user
+    return user
+
+
+def _identify(request: Request, services: Services) -> User | None:
     """Until accounts are set up, whoever started the server is the one user."""
-    settings: ConsoleSettings = request.app.state.services.settings
-    if not settings.accounts:
+    if not (accounts := services.settings.accounts):
         return User(_login_name(), frozenset(Right))
-    scheme, _, token = request.headers.get("authorization", "").partition(" ")
-    key = token.strip() if scheme.lower() == "bearer" else request.cookies.get(COOKIE)
-    return holder_of(key, settings) if key else None
+    scheme, _, key = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        return holder_of(key.strip(), services.settings)
+    token = request.cookies.get(sessions.COOKIE)
+    name = sessions.signed_in(services, token) if token else None
+    return User(name, accounts[name].rights) if name else None
 
 
 def needs(right: Right) -> Callable[[Request], Awaitable[User]]:
@@ -48,15 +70,19 @@ def needs(right: Right) -> Callable[[Request], Awaitable[User]]:
         if not (user := user_of(request)):
             raise HTTPException(401, "This needs a valid key.", {"WWW-Authenticate": "Bearer"})
         if not user.may(right):
-            raise HTTPException(403, f"This needs the {right}'s right, which {user.name} lacks.")
+            raise HTTPException(403, f"This needs the {right} right, which {user.name} lacks.")
         return user
 
     return check
 
 
-async def by_method(request: Request) -> User:
-    """What a route needs if it says nothing: readers look, editors change."""
-    return await needs(Right.READER if request.method in SAFE_METHODS else Right.EDITOR)(request)
+def by_method(to_change: Right) -> Callable[[Request], Awaitable[User]]:
+    """What a route needs if it says nothing: readers may look."""
+
+    async def check(request: Request) -> User:
+        return await needs(Right.READER if request.method in SAFE_METHODS else to_change)(request)
+
+    return check
 
 
 def _login_name() -> str:
@@ -68,4 +94,5 @@ def _login_name() -> str:
 
 Reader = Annotated[User, Depends(needs(Right.READER))]
 Editor = Annotated[User, Depends(needs(Right.EDITOR))]
+Ops = Annotated[User, Depends(needs(Right.OPS))]
 Sender = Annotated[User, Depends(needs(Right.SENDER))]

@@ -48,6 +48,7 @@ class Server(uvicorn.Server):
             self.run([self._socket])
         finally:
             stopped.set()
+            self._services.replayer.stop()
             housekeeper.join(_SHUTDOWN_SECONDS)
 
     def _keep_house(self, stopped: threading.Event) -> None:

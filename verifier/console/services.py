@@ -2,11 +2,12 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Annotated, Concatenate, ParamSpec
 
 from fastapi import Depends, Request
 
+from verifier.console.replayer import Replayer
 from verifier.console.settings import ConsoleSettings
 from verifier.engine import Engine
 from verifier.ingest import Ingest
@@ -14,6 +15,7 @@ from verifier.model.events import Event
 from verifier.model.item import Item
 from verifier.retrieval.search import Finder
 from verifier.serving.items import live_items, not_shown
+from verifier.serving.outline import UnknownStoryError, outline_of
 from verifier.store import Session, Store
 
 Asked = ParamSpec("Asked")
@@ -26,6 +28,7 @@ class Services:
         self.settings = settings
         self.store = store
         self.finder = Finder()
+        self.replayer = Replayer(self.ingest)
         self._engine = engine
         self._ingest: Ingest | None = None
         self._lock = threading.RLock()
@@ -59,6 +62,13 @@ class Services:
         """Those of the items that may be shown now."""
         with self.store.reading() as session:
             return live_items(session, ids)
+
+    def lead_of(self, story: str) -> Item | None:
+        """The article that a story's page is named after."""
+        with self.store.reading() as session, suppress(UnknownStoryError):
+            lead = outline_of(session, story).lead.id
+            return live_items(session, [lead]).get(lead)
+        return None
 
 
 async def _services(request: Request) -> Services:

@@ -7,15 +7,17 @@ from ipaddress import ip_address
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from verifier.audit.settings import QualitySettings
 from verifier.errors import VerifierError
 from verifier.settings import Settings
 
 
 class Right(StrEnum):
-    """An editor can also read. A sender can only send."""
+    """Editors and ops can also read. A sender can only send."""
 
     READER = "reader"
     EDITOR = "editor"
+    OPS = "ops"
     SENDER = "sender"
 
 
@@ -29,12 +31,18 @@ class Account(BaseModel):
         return hmac.compare_digest(self.key_sha256, digest(key))
 
 
-class ConsoleSettings(Settings):
+# Only direct subclasses of Settings make their keys known to verifier.toml.
+class ConsoleSettings(QualitySettings, Settings):
     host: str = Field(default="127.0.0.1", min_length=1)
     port: int = Field(default=8000, ge=0, le=65535)
     allowed_hosts: tuple[str, ...] = ()
     accounts: dict[str, Account] = Field(default_factory=dict)
+    session_hours: float = Field(default=12, gt=0, le=24 * 365)
     max_body_bytes: int = Field(default=8 * 2**20, ge=1024)
+
+    @property
+    def session_seconds(self) -> int:
+        return round(self.session_hours * 3600)
 
     def check_exposure(self) -> None:
         """Without accounts everyone has every right, so only this machine may come in."""

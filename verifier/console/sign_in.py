@@ -1,24 +1,30 @@
-"""A browser trades its key for a cookie that scripts cannot read."""
+"""A browser trades its key for a session, in a cookie that scripts cannot read."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
 from verifier.console.rendering import redirect, render
-from verifier.console.rights import COOKIE, holder_of
+from verifier.console.rights import holder_of
 from verifier.console.services import Served
+from verifier.console.sessions import COOKIE, end_session, open_session
 from verifier.console.settings import Right
 
-_SIGNED_IN_SECONDS = 14 * 24 * 3600
+# Release 0.1.0 left the key itself in this cookie.
+_KEY_COOKIE = "verifier_key"
 
 router = APIRouter()
 
 
 @router.get("/sign-in")
-def form(request: Request, services: Served, back: str = "/") -> Response:
+def form(request: Request, services: Served, back: str = "/", unsaved: bool = False) -> Response:
+    """`unsaved` says that a form came after its session had ended."""
     if not services.settings.accounts:
         return redirect(back)
-    return render(request, "sign_in.html", back=back, is_refused=False)
+    page = render(request, "sign_in.html", back=back, unsaved=unsaved, is_refused=False)
+    if _KEY_COOKIE in request.cookies:
+        page.delete_cookie(_KEY_COOKIE)
+    return page
 
 
 @router.post("/sign-in")
@@ -27,18 +33,23 @@ def sign_in(
     services: Served,
     key: Annotated[str, Form()] = "",
     back: Annotated[str, Form()] = "/",
+    unsaved: Annotated[bool, Form()] = False,
 ) -> Response:
     user = holder_of(key.strip(), services.settings)
     if not (user and user.may(Right.READER)):
-        return render(request, "sign_in.html", 403, back=back, is_refused=True)
-    response = redirect(back)
+        return render(request, "sign_in.html", 403, back=back, unsaved=unsaved, is_refused=True)
+    reminder = "What you did last was not saved. Please do it again." if unsaved else ""
+    response = redirect(back, reminder, is_warning=True)
     is_secure = request.url.scheme == "https" or request.headers.get("origin", "")[:6] == "https:"
-    response.set_cookie(COOKIE, key.strip(), _SIGNED_IN_SECONDS, secure=is_secure, httponly=True)
+    token, seconds = open_session(services, user.name), services.settings.session_seconds
+    response.set_cookie(COOKIE, token, seconds, secure=is_secure, httponly=True)
     return response
 
 
 @router.post("/sign-out")
-def sign_out() -> Response:
+def sign_out(request: Request, services: Served) -> Response:
+    if token := request.cookies.get(COOKIE):
+        end_session(services, token)
     response = redirect("/sign-in")
     response.delete_cookie(COOKIE)
     return response

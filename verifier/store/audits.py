@@ -3,7 +3,19 @@
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, Column, Double, Select, Table, Text, exists, func, or_, select
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    ColumnElement,
+    Double,
+    Select,
+    Table,
+    Text,
+    exists,
+    func,
+    or_,
+    select,
+)
 
 from verifier.store.frame import Stratum, Unit, frame, unit
 from verifier.store.items import Visibility
@@ -39,6 +51,8 @@ class Audit(NamedTuple):
     unit: Unit
     head: int
     answer: Answer
+    editor: str = ""
+    at: float = 0.0
 
     @property
     def is_related(self) -> bool:
@@ -58,16 +72,20 @@ class Audits(Gateway):
             frame.c.kind == stratum.kind,
             frame.c.passed == stratum.passed,
             frame.c.seq + 0 > stratum.after,
+            frame.c.weights == stratum.weights,
             ~is_drawn,
         )
         return self._first(query.order_by(frame.c.ticket))
 
-    def unanswered(self, editor: str, abandoned_before: float, after: int) -> Question | None:
+    def unanswered(
+        self, editor: str, abandoned_before: float, after: int, weights: str
+    ) -> Question | None:
         """One that this editor holds or, failing that, one that another has left lying."""
         is_held = audits.c.editor == editor
         query = _drawn().where(
             audits.c.answer.is_(None),
             audits.c.seq > after,
+            frame.c.weights == weights,
             or_(is_held, audits.c.at < abandoned_before),
         )
         return self._first(query.order_by(is_held.desc(), audits.c.at))
@@ -75,6 +93,18 @@ class Audits(Gateway):
     def last_answered(self, editor: str) -> Question | None:
         query = _drawn().where(audits.c.editor == editor, audits.c.answer.is_not(None))
         return self._first(query.order_by(audits.c.at.desc()))
+
+    def answer_to(self, seq: int) -> Answer | None:
+        answer = self._connection.scalar(select(audits.c.answer).filter_by(seq=seq))
+        return Answer(answer) if answer else None
+
+    def standing_by_others(self, weights: str) -> dict[str, int]:
+        """How many live pairs stand as each of the other weights judged them."""
+        query = _live_units(frame.c.weights, func.count()).where(
+            frame.c.stands, frame.c.weights != weights
+        )
+        rows = self._connection.execute(query.group_by(frame.c.weights))
+        return dict(sorted((name, count) for name, count in rows))
 
     def add(self, seq: int, head: int, editor: str, at: float) -> None:
         self._insert(audits, [{"seq": seq, "head": head, "editor": editor, "at": at}])
@@ -89,12 +119,15 @@ class Audits(Gateway):
     def answered(self, after: int = 0) -> list[Audit]:
         """In the order of their answers."""
         query = (
-            select(frame, audits.c.head, audits.c.answer)
+            select(frame, audits.c.head, audits.c.answer, audits.c.editor, audits.c.at)
             .join_from(audits, frame, audits.c.seq == frame.c.seq)
             .where(audits.c.seq > after, audits.c.answer.is_not(None))
         )
         rows = self._connection.execute(query.order_by(audits.c.at))
-        return [Audit(unit(row[:-2]), row.head, Answer(row.answer)) for row in rows]
+        return [
+            Audit(unit(drawn), head, Answer(answer), editor, at)
+            for *drawn, head, answer, editor, at in rows
+        ]
 
     def last_answer_at(self) -> float | None:
         query = select(func.max(audits.c.at)).where(audits.c.answer.is_not(None))
@@ -107,16 +140,18 @@ class Audits(Gateway):
         )
         return int(self._connection.execute(query).scalar_one())
 
-    def _first(self, query: Select[Any, Any, Any]) -> Question | None:
+    def _first(self, query: Select[*tuple[Any, ...]]) -> Question | None:
         row = self._connection.execute(query.limit(1)).first()
         return Question(*row) if row else None
 
 
-def _questions() -> Select[Any, Any, Any]:
+def _questions() -> Select[*tuple[Any, ...]]:
+    return _live_units(frame.c.seq, pairs.c.seed, pairs.c.candidate)
+
+
+def _live_units(*columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
     """Only decisions whose items may be shown, and still read as they did when judged."""
-    query = select(frame.c.seq, pairs.c.seed, pairs.c.candidate).join_from(
-        frame, pairs, pairs.c.id == frame.c.pair
-    )
+    query = select(*columns).join_from(frame, pairs, pairs.c.id == frame.c.pair)
     for end in (pairs.c.seed, pairs.c.candidate):
         item = items.alias()
         query = query.join(item, item.c.id == end).where(
@@ -125,5 +160,5 @@ def _questions() -> Select[Any, Any, Any]:
     return query
 
 
-def _drawn() -> Select[Any, Any, Any]:
+def _drawn() -> Select[*tuple[Any, ...]]:
     return _questions().join(audits, audits.c.seq == frame.c.seq)

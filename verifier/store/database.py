@@ -114,6 +114,15 @@ class Store:
             session.log.lock()
             yield session
 
+    @contextmanager
+    def rehearsing(self) -> Iterator[Session]:
+        """Like `writing`, but nothing is kept."""
+        with self._connect() as connection, connection.begin() as transaction:
+            session = Session(connection)
+            session.log.lock()
+            yield session
+            transaction.rollback()
+
     def erase_remnants(self) -> bool:
         """Old pages linger in SQLite's write-ahead log; PostgreSQL leaves them to its vacuum.
 

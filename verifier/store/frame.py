@@ -3,7 +3,19 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Boolean, Column, ColumnElement, Double, Index, Table, Text, func, select
+from sqlalchemy import (
+    Boolean,
+    Column,
+    ColumnElement,
+    Double,
+    Index,
+    Table,
+    Text,
+    exists,
+    func,
+    select,
+    true,
+)
 
 from verifier.model.decision import Decision
 from verifier.model.item import Kind
@@ -24,12 +36,15 @@ frame = Table(
     Column("passed", Boolean, nullable=False, comment="by the chain, whatever editors said"),
     Column("score", Double, nullable=False),
     Column("ticket", Double, nullable=False, comment="random; the lowest is audited first"),
+    Column("stands", Boolean, nullable=False, server_default=true()),
     Index("ix_frame_tickets", "kind", "passed", "ticket"),
     Index("ix_frame_strata", "kind", "passed", "seq", "weights"),
 )
 
 
 class Unit(NamedTuple):
+    """Of a pair's units, the one `stands` whose weights judged it last."""
+
     seq: int
     at: float
     pair: str
@@ -38,6 +53,7 @@ class Unit(NamedTuple):
     passed: bool
     score: float
     ticket: float
+    stands: bool = True
 
 
 class Stratum(NamedTuple):
@@ -92,9 +108,10 @@ class SamplingFrame(Gateway):
             self._connection.execute(frame.delete().where(frame.c.seq.in_(part)))
         self._insert(frame, [entry._asdict() for entry in units])
 
-    def latest(self) -> Unit | None:
-        row = self._connection.execute(select(frame).order_by(frame.c.seq.desc()).limit(1)).first()
-        return unit(row) if row else None
+    def latest(self, limit: int) -> list[Unit]:
+        """Newest first."""
+        query = select(frame).order_by(frame.c.seq.desc()).limit(limit)
+        return list(map(unit, self._connection.execute(query)))
 
     def place_before(self, moment: float) -> int:
         """The place in the log after which all decisions were made at that moment or later."""
@@ -112,14 +129,17 @@ class SamplingFrame(Gateway):
         return list(self._connection.scalars(query.limit(limit)))
 
     def tallies(self, after: int, recent_after: int) -> list[Tally]:
+        """Each pair once, as it stands. A replay does not make it recent."""
+        other = frame.alias()
+        is_old = exists().where(other.c.pair == frame.c.pair, other.c.seq <= recent_after)
         rows = (
             select(
                 frame.c.kind,
                 frame.c.passed,
-                (frame.c.seq > recent_after).label("is_recent"),
+                ((frame.c.seq > recent_after) & ~is_old).label("is_recent"),
                 func.round(frame.c.score / SCORE_STEP).label("steps"),
             )
-            .where(frame.c.seq > after)
+            .where(frame.c.seq > after, frame.c.stands)
             .subquery()
         )
         query = select(*rows.c, func.count().label("size")).group_by(*rows.c)

@@ -1,5 +1,7 @@
 """Named groups of items, which editors save to search by."""
 
+from collections.abc import Collection
+
 from sqlalchemy import Column, Table, Text, func, select
 
 from verifier.errors import VerifierError
@@ -34,15 +36,23 @@ class Groups(Gateway):
         query = select(saved_groups.c.item).select_from(_live)
         return sorted(self._connection.scalars(query.where(saved_groups.c.name == _checked(name))))
 
-    def add(self, name: str, ids: list[str]) -> None:
-        if len({*self.members(name), *ids}) > MOST_MEMBERS:
-            raise VerifierError(f"A group holds at most {MOST_MEMBERS} items.")
-        self._upsert(saved_groups, [{"name": _checked(name), "item": item} for item in set(ids)])
+    def spelled(self, name: str) -> str:
+        """As a saved group has it, if one differs only in case."""
+        name, saved = _checked(name), self.sizes()
+        alike = (other for other in saved if other.casefold() == name.casefold())
+        return name if name in saved else next(alike, name)
 
-    def remove(self, name: str, item: str | None = None) -> None:
-        """One member, or the whole group."""
+    def add(self, name: str, ids: Collection[str]) -> None:
+        self._upsert(saved_groups, [{"name": _checked(name), "item": item} for item in set(ids)])
+        if len(self.members(name)) > MOST_MEMBERS:
+            raise VerifierError(f"A group holds at most {MOST_MEMBERS} items.")
+
+    def remove(self, name: str, ids: Collection[str] = ()) -> tuple[str, ...]:
+        """Some members, or the whole group. Returns those that left, live or not."""
         query = saved_groups.delete().where(saved_groups.c.name == _checked(name))
-        self._connection.execute(query.where(saved_groups.c.item == item) if item else query)
+        if ids:
+            query = query.where(saved_groups.c.item.in_(ids))
+        return tuple(self._connection.scalars(query.returning(saved_groups.c.item)))
 
 
 def _checked(name: str) -> str:

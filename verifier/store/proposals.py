@@ -44,6 +44,13 @@ class Proposal(NamedTuple):
     grounds: Sequence[str]
 
 
+class Proposed(NamedTuple):
+    """Names a proposal."""
+
+    learner: Proposer
+    subject: str
+
+
 class Proposals(Gateway):
     def add(self, learner: Proposer, best_first: Sequence[Proposal]) -> None:
         """A proposal that has been answered stays answered."""
@@ -80,12 +87,17 @@ class Proposals(Gateway):
         is_answered = proposals.c.learner == learner, proposals.c.answer.is_not(None)
         return set(self._connection.scalars(select(proposals.c.subject).where(*is_answered)))
 
-    def answer(self, learner: Proposer, subject: str, answer: Reply, editor: str) -> bool:
+    def answer(self, proposal: Proposed, answer: Reply, editor: str) -> bool:
         """False if no such proposal waits."""
-        change = proposals.update().where(
-            proposals.c.learner == learner,
-            proposals.c.subject == subject,
-            proposals.c.answer.is_(None),
-        )
+        change = proposals.update().filter_by(**proposal._asdict(), answer=None)
         changed = self._connection.execute(change.values(answer=answer, editor=editor))
         return changed.rowcount == 1
+
+    def answer_to(self, proposal: Proposed) -> str | None:
+        query = select(proposals.c.answer).filter_by(**proposal._asdict())
+        answer: str | None = self._connection.scalar(query)
+        return answer
+
+    def reopen(self, proposal: Proposed) -> None:
+        change = proposals.update().filter_by(**proposal._asdict())
+        self._connection.execute(change.values(answer=None, editor=None))

@@ -5,7 +5,6 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Response
 
-from verifier.console import lookup
 from verifier.console.api import shapes
 from verifier.console.api.openapi import answer, described
 from verifier.console.case import case_of
@@ -16,6 +15,7 @@ from verifier.console.settings import Right
 from verifier.errors import VerifierError
 from verifier.model.events import ItemChange
 from verifier.model.item import Item, Kind
+from verifier.retrieval.search.addresses import at_address
 from verifier.serving.items import UnknownItemError, live_items, shown
 from verifier.serving.outline import UnknownStoryError, outline_of, related_box
 from verifier.store.browsing import Bookmark, Browsing
@@ -35,7 +35,7 @@ def related(
     if (id is None) == (url is None):
         raise VerifierError("Name the item by either id or url.")
     with services.store.reading() as session:
-        item = shown(session, id) if id else lookup.at_address(session, url or "")
+        item = shown(session, id) if id else at_address(session, url or "")
         if not item:
             raise UnknownItemError("No item that may be shown has this address.")
         entries = related_box(session, item, kind)[:limit]

@@ -1,21 +1,33 @@
-"""The forms that editors post. Each goes back to its page, with a notice and a way to undo."""
+"""The forms that editors post. Each goes back to its page, with a notice and a way to undo.
 
+`seen` is how much of the log the page knew. `again` shows the same pair, where `back` would not.
+"""
+
+from contextlib import suppress
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Response
 
-from verifier.console.fields import Id, Seq
-from verifier.console.filters import story_url
-from verifier.console.rendering import redirect
+from verifier.console.case import other_holders
+from verifier.console.fields import LAST_SEQ, Id, Seq
+from verifier.console.filters import counted, story_url
+from verifier.console.rendering import already, redirect
 from verifier.console.rights import Editor
 from verifier.console.services import Served
 from verifier.editorial import actions
 from verifier.editorial.verdicts import give_verdict
+from verifier.errors import AlreadyDoneError
 from verifier.model.decision import Outcome
 from verifier.model.events import Event
+from verifier.serving.items import shown
+from verifier.serving.truths import Truths
+from verifier.store import Session
+from verifier.store.verdicts import Verdicts
+from verifier.vocabulary.undoing import undo_amendment
 
 Named = Annotated[Id, Form()]
 Back = Annotated[str, Form()]
+Place = Annotated[Seq, Form()]
 
 _VERDICTS = {
     "PASSED": "Your verdict is saved: those two belong together.",
@@ -26,11 +38,9 @@ _VERDICTS = {
 router = APIRouter()
 
 
-def _done(events: list[Event], back: str, notice: str) -> Response:
+def _done(events: list[Event], back: str, notice: str, again: str = "") -> Response:
     """The editor's own entry comes first."""
-    if not events:
-        return redirect(back, "That was so already.")
-    return redirect(back, notice, events[0].seq or None)
+    return redirect(back, notice, seq=events[0].seq, again=again) if events else already(back)
 
 
 @router.post("/verdict")
@@ -41,15 +51,34 @@ def verdict(
     candidate: Named,
     verdict: Annotated[Literal["PASSED", "FAILED", "none"], Form()],
     back: Back = "/",
+    again: Back = "",
+    seen: Place = LAST_SEQ,
 ) -> Response:
-    outcome = None if verdict == "none" else Outcome(verdict)
-    events = services.act(give_verdict, user.name, seed, candidate, outcome)
-    return _done(events, back, _VERDICTS[verdict])
+    outcome, notice = None if verdict == "none" else Outcome(verdict), _VERDICTS[verdict]
+    with services.store.writing() as session:
+        news = _correction(session, seen, seed, candidate)
+        if news := news or _other_verdict(session, seen, user.name, seed, candidate, outcome):
+            return _overtaken(again or back, news)
+        events = give_verdict(session, user.name, seed, candidate, outcome)
+        holders = other_holders(session, shown(session, seed), shown(session, candidate))
+    if holders and outcome is Outcome.FAILED:
+        notice += f" It is still attached to {counted(holders, 'other article')} of the story."
+    return _done(events, back, notice, again)
 
 
 @router.post("/pin")
-def pin(services: Served, user: Editor, item: Named, story: Named, back: Back = "/") -> Response:
-    events = services.act(actions.pin, user.name, item, story)
+def pin(
+    services: Served,
+    user: Editor,
+    item: Named,
+    story: Named,
+    back: Back = "/",
+    seen: Place = LAST_SEQ,
+) -> Response:
+    with services.store.writing() as session:
+        if news := _correction(session, seen, item):
+            return _overtaken(back, news)
+        events = actions.pin(session, user.name, item, story)
     return _done(events, back, "Pinned. It now comes first beside every article of this story.")
 
 
@@ -60,15 +89,23 @@ def exclude(
     item: Named,
     story: Annotated[Id | None, Form()] = None,
     back: Back = "/",
+    again: Back = "",
+    seen: Place = LAST_SEQ,
 ) -> Response:
-    events = services.act(actions.exclude, user.name, item, story)
+    with services.store.writing() as session:
+        if news := _correction(session, seen, item):
+            return _overtaken(again or back, news)
+        events = actions.exclude(session, user.name, item, story)
     scope = "this story" if story else "everything"
-    return _done(events, back, f"It and its copies are kept out of {scope}, later articles too.")
+    notice = f"It and its copies are kept out of {scope}, later articles too."
+    return _done(events, back, notice, again)
 
 
 @router.post("/merge")
 def merge(services: Served, user: Editor, story: Named, other: Named) -> Response:
-    events = services.act(actions.merge, user.name, story, other)
+    events = []
+    with suppress(AlreadyDoneError):
+        events = services.act(actions.merge, user.name, story, other)
     return _done(events, story_url(story), "The two stories are now one.")
 
 
@@ -76,12 +113,43 @@ def merge(services: Served, user: Editor, story: Named, other: Named) -> Respons
 def split(
     services: Served, user: Editor, story: Named, items: Annotated[tuple[Id, ...], Form()] = ()
 ) -> Response:
-    events = services.act(actions.split, user.name, story, items)
-    branch = f"s{events[0].seq}"
+    events = []
+    with services.store.writing() as session:
+        with suppress(AlreadyDoneError):
+            events = actions.split(session, user.name, story, items)
+        branch = shown(session, items[0]).story or story
     return _done(events, story_url(branch), "This is the new story. The two will stay apart.")
 
 
 @router.post("/undo")
-def undo(services: Served, user: Editor, seq: Annotated[Seq, Form()], back: Back = "/") -> Response:
-    services.act(actions.undo, user.name, seq)
-    return redirect(back, "Undone.")
+def undo(
+    services: Served, user: Editor, seq: Place = 0, amendment: Place = 0, back: Back = "/"
+) -> Response:
+    with suppress(AlreadyDoneError), services.store.writing() as session:
+        if amendment:
+            undo_amendment(session, user.name, amendment)
+        else:
+            actions.undo(session, user.name, seq)
+        return redirect(back, "Undone.")
+    return already(back)
+
+
+def _overtaken(page: str, news: str) -> Response:
+    return redirect(
+        page, f"Not saved: {news} while this page was open. Look again.", is_warning=True
+    )
+
+
+def _correction(session: Session, seen: int, *ids: str) -> str | None:
+    return "an item was corrected" if any(shown(session, k).revised > seen for k in ids) else None
+
+
+def _other_verdict(
+    session: Session, seen: int, editor: str, seed: str, candidate: str, outcome: Outcome | None
+) -> str | None:
+    ends = shown(session, seed), shown(session, candidate)
+    link = Truths(session, ends).verdict_between(*ends)
+    given = session.of(Verdicts).get(link.verdict_seq or 0) if link else None
+    if given and given.seq > seen and given.editor != editor and given.verdict is not outcome:
+        return f"{given.editor} gave another verdict on these two"
+    return None

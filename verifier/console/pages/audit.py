@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form, Path, Request, Response
 from pydantic import BaseModel
 
 from verifier.audit import audits
-from verifier.audit.settings import DAY, QualitySettings
+from verifier.audit.settings import DAY
 from verifier.console.rendering import NavEntry, redirect, render
 from verifier.console.rights import Editor
 from verifier.console.services import Served, Services
@@ -35,16 +35,17 @@ class Reply(BaseModel):
 
 @router.get("/audit")
 def next_page(request: Request, services: Served, user: Editor) -> Response:
-    return _page(request, services, user.name, _draw(services, user.name), is_second_look=False)
+    return _page(request, services, user.name, _draw(services, user.name))
 
 
 @router.get("/audit/last")
 def last_page(request: Request, services: Served, user: Editor) -> Response:
     with services.store.reading() as session:
         question = session.of(Audits).last_answered(user.name)
+        given = session.of(Audits).answer_to(question.id) if question else None
     if not (pair := _shown(services, question)):
         return redirect("/audit")
-    return _page(request, services, user.name, pair, is_second_look=True)
+    return _page(request, services, user.name, pair, given)
 
 
 @router.post("/audit")
@@ -73,7 +74,7 @@ def answer_audit(
 
 
 def _draw(services: Services, editor: str) -> BlindPair | None:
-    return _shown(services, audits.draw(services.store, editor, QualitySettings.load()))
+    return _shown(services, audits.draw(services.store, editor, services.settings))
 
 
 def _shown(services: Services, question: Question | None) -> BlindPair | None:
@@ -84,8 +85,12 @@ def _shown(services: Services, question: Question | None) -> BlindPair | None:
 
 
 def _page(
-    request: Request, services: Services, editor: str, pair: BlindPair | None, is_second_look: bool
+    request: Request,
+    services: Services,
+    editor: str,
+    pair: BlindPair | None,
+    given: Answer | None = None,
 ) -> Response:
     with services.store.reading() as session:
         done = session.of(Audits).count_by(editor, time.time() - DAY)
-    return render(request, "audit.html", pair=pair, done=done, is_second_look=is_second_look)
+    return render(request, "audit.html", pair=pair, done=done, given=given)

@@ -9,6 +9,7 @@ from verifier.console.filters import address, item_url, story_url
 from verifier.console.rendering import redirect, render
 from verifier.console.services import Served
 from verifier.model.events import Action
+from verifier.retrieval.search.addresses import is_address
 from verifier.serving.items import UnknownItemError, not_shown, shown
 from verifier.serving.outline import near_misses, related_box
 from verifier.serving.truths import Truths
@@ -53,6 +54,6 @@ def find(services: Served, q: Text = "") -> Response:
             return redirect(item_url(state.id))
         if story := session.stories.resolve(q):
             return redirect(story_url(story))
-    if lookup.is_address(q):
+    if is_address(q):
         raise UnknownItemError("No item that may be shown has this address. Try its headline.")
     return redirect(address("/search", q=q))

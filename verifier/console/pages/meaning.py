@@ -1,24 +1,28 @@
 """Search by meaning: senses, more and less like this, saved groups, and the overview bar."""
 
+from functools import partial
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Form, HTTPException, Query, Request
-from fastapi.responses import HTMLResponse, RedirectResponse
+from fastapi import APIRouter, Depends, Form, HTTPException, Query, Request, Response
+from fastapi.responses import HTMLResponse
 from pydantic import StringConstraints
 
 from verifier.analysis.knowledge.senses import Ingredient, Senses
 from verifier.analysis.knowledge.word_space import spaced_words
+from verifier.console.amending import commit
 from verifier.console.filters import address
 from verifier.console.learned import models_of
-from verifier.console.rendering import redirect, render
+from verifier.console.rendering import render
+from verifier.console.rights import Editor
 from verifier.console.services import Served
 from verifier.errors import VerifierError
 from verifier.linguistics.words import term
 from verifier.retrieval.search.by_meaning import EVEN, Intent, MeaningSearch, parse_senses, text_of
 from verifier.retrieval.search.overview import overview, with_marks
 from verifier.retrieval.search.snippets import best_sentence
-from verifier.serving.items import live_items, shown
+from verifier.serving.items import live_items
 from verifier.store.groups import Groups
+from verifier.vocabulary import groups as grouping
 
 _PATH = "/search/meaning"
 _NARROWED_WORDS = 4
@@ -38,8 +42,10 @@ def _intent(
     less: Several = None,
     group: str = "",
     meaning: float = EVEN,
+    was: str = "",
 ) -> Intent:
-    return Intent(q, parse_senses(sense or []), more or [], less or [], group, meaning)
+    """`was` is the query on the page whose form was sent."""
+    return Intent(q, parse_senses(sense or []), more or [], less or [], group, meaning).after(was)
 
 
 Meant = Annotated[Intent, Depends(_intent)]
@@ -89,21 +95,23 @@ def relevance(request: Request, services: Served, intent: Meant, id: Id) -> HTML
 
 
 @router.post("/search/groups")
-def save_to_group(services: Served, name: Field, item: Field, back: Field) -> RedirectResponse:
-    with services.store.writing() as session:
-        session.of(Groups).add(name, [shown(session, item).id])
-    return redirect(back, f"Saved to the group “{name}”.")
+def save_to_group(
+    services: Served, user: Editor, name: Field, item: Field, back: Field
+) -> Response:
+    save = partial(grouping.save_to_group, name=name, item=item, editor=user.name)
+    return commit(services, save, back, f"Saved to the group “{name}”.")
 
 
 @router.post("/search/groups/remove")
-def remove_from_group(services: Served, name: Field, item: Field = "") -> RedirectResponse:
+def remove_from_group(services: Served, user: Editor, name: Field, item: Field = "") -> Response:
     """Without an item, the whole group goes."""
-    with services.store.writing() as session:
-        session.of(Groups).remove(name, item)
-        remains = bool(session.of(Groups).members(name))
+    with services.store.reading() as session:
+        remains = item and set(session.of(Groups).members(name)) - {item}
+    remove = partial(grouping.remove_from_group, name=name, item=item, editor=user.name)
+    group = address(_PATH, group=name)
     if remains:
-        return redirect(address(_PATH, group=name), f"Removed from the group “{name}”.")
-    return redirect(_PATH, f"The group “{name}” is gone.")
+        return commit(services, remove, group, f"Removed from the group “{name}”.")
+    return commit(services, remove, _PATH, f"The group “{name}” is gone.", again=group)
 
 
 def _link(path: str, intent: Intent, **changes: Any) -> str:

@@ -1,5 +1,6 @@
 """Choose a second item: to compare with, to attach, or whose story to merge."""
 
+from contextlib import suppress
 from typing import Literal
 
 from fastapi import APIRouter, Request, Response
@@ -10,7 +11,8 @@ from verifier.console.rendering import render
 from verifier.console.services import Served, Services
 from verifier.model.item import Kind
 from verifier.serving.items import shown
-from verifier.serving.outline import outline_of
+from verifier.serving.outline import UnknownStoryError, outline_of
+from verifier.serving.truths import Truths
 from verifier.store import Session
 from verifier.store.items import ItemState
 
@@ -39,7 +41,9 @@ def pick(
             outline = outline_of(session, state.story or "")
             taken |= {entry.state.original for entry in (*outline.reports, *outline.attached)}
         found = _search(services, session, words, Kind.ARTICLE if to == "merge" else kind)
-    found = [other for other in found if other.original not in taken]
+        found = [other for other in found if other.original not in taken]
+        truths = Truths(session, [state, *found])
+        kept_out = {other.id: truths.exclusion_between(other, state) for other in found}
     if to == "merge":
         best_of_story = {other.story: other for other in reversed(found) if other.story}
         found = [other for other in found if other in best_of_story.values()]
@@ -52,6 +56,7 @@ def pick(
         kind=kind,
         q=q,
         found=found,
+        kept_out=kept_out,
         items=services.live_items(other.id for other in found),
     )
 
@@ -59,7 +64,7 @@ def pick(
 def _search(services: Services, session: Session, words: str, kind: Kind | None) -> list[ItemState]:
     if state := lookup.pasted(session, words):
         return [state]
-    if lookup.is_address(words):
-        return []
+    with suppress(UnknownStoryError):
+        return [outline_of(session, words.rpartition("/stories/")[2]).lead.state]
     hits = services.finder.find(session, words, kinds=lookup.kinds_under(kind), limit=_OFFERED)
     return [hit.state for hit in hits]

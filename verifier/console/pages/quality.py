@@ -12,19 +12,16 @@ from pydantic import BaseModel, Field
 from verifier.audit.blame import Blame
 from verifier.audit.gauges import QualityGauges
 from verifier.audit.intervals import Rate
+from verifier.audit.phrasing import awaiting_in_words
 from verifier.audit.report import KindReport, Report, report
 from verifier.audit.sample import Sample
-from verifier.audit.settings import QualitySettings
 from verifier.console.rendering import NavEntry, render
 from verifier.console.services import Served, Services
 from verifier.model.item import Kind
-from verifier.store.versions import Asset
 
 NAVIGATION = [NavEntry("Quality", "/quality", 26)]
 
 _PERIODS = 6
-_WRONG_SHOWN = 5
-_VERSIONS_SHOWN = 8
 _SCORES_SHOWN = range(-12, 13)
 
 router = APIRouter()
@@ -49,6 +46,9 @@ class KindQuality(BaseModel):
 
 class Quality(BaseModel):
     weights: str = Field(description="The version in force.")
+    awaiting_replay: dict[str, int] = Field(
+        description="Pairs that stand as other weights judged them, by those."
+    )
     target: float
     kinds: list[KindQuality]
 
@@ -62,46 +62,42 @@ class _Bar(NamedTuple):
 
 
 def collectors(services: Services) -> Iterable[Collector]:
-    return [QualityGauges(services.store, QualitySettings.load())]
+    return [QualityGauges(services.store, services.settings)]
 
 
 @router.get("/quality")
 def quality_page(
     request: Request, services: Served, kind: Kind | None = None, all_weights: bool = False
 ) -> Response:
-    settings = QualitySettings.load()
-    found = report(services.store, settings)
+    found = report(services.store, services.settings)
     rows = [(part, part.estimates(all_weights=all_weights)) for part in found.kinds]
     chosen = next((row for row in rows if row[0].kind is kind), rows[0] if rows else None)
     with services.store.reading() as session:
-        versions = session.versions.history(Asset.WEIGHTS)[::-1][:_VERSIONS_SHOWN]
         samples = [chosen[1].passes, chosen[1].fails] if chosen else []
         blames = [Blame.of(session, sample.audits) for sample in samples]
-    wrong = [blame.wrong[: 4 * _WRONG_SHOWN] for blame in blames]
-    items = services.live_items(k for part in wrong for d in part for k in (d.seed, d.candidate))
-    shown = [
-        [(items[d.seed], items[d.candidate]) for d in part if {d.seed, d.candidate} <= items.keys()]
-        for part in wrong
-    ]
+        wrong = [decision for blame in blames for _, decision in blame.wrong]
+        links = session.decisions.links(decision.id for decision in wrong)
     return render(
         request,
         "quality.html",
         report=found,
-        days=settings.window_days,
+        days=services.settings.window_days,
         all_weights=all_weights,
         rows=rows,
         chosen=chosen and chosen[0],
         course=_course(found, samples[0]) if chosen else [],
         bars=_bars(chosen[0]) if chosen else [],
-        blames=[(blame, pairs[:_WRONG_SHOWN]) for blame, pairs in zip(blames, shown, strict=True)],
-        versions=versions,
+        blames=blames,
+        links=links,
+        items=services.live_items(key for d in wrong for key in (d.seed, d.candidate)),
+        awaiting=found.awaiting_replay and awaiting_in_words(found.awaiting_replay),
     )
 
 
 @api.get("/quality")
 def quality(services: Served, all_weights: bool = False) -> Quality:
     """The audited rates over the moving window, for the weights in force or for all."""
-    found = report(services.store, QualitySettings.load())
+    found = report(services.store, services.settings)
     kinds = [
         KindQuality(
             kind=part.kind,
@@ -115,7 +111,12 @@ def quality(services: Served, all_weights: bool = False) -> Quality:
         for part in found.kinds
         for estimates in [part.estimates(all_weights=all_weights)]
     ]
-    return Quality(weights=found.weights, target=found.target, kinds=kinds)
+    return Quality(
+        weights=found.weights,
+        awaiting_replay=found.awaiting_replay,
+        target=found.target,
+        kinds=kinds,
+    )
 
 
 def _interval(rate: Rate | None) -> Interval | None:

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from verifier.console.rendering import fragment, render
 from verifier.console.services import Served, Services
 from verifier.model.item import Item, Kind
+from verifier.retrieval.search.addresses import is_address
 from verifier.retrieval.search.branches import MOST_REPORTS, Branch, branches_of, story_branches
 from verifier.retrieval.search.finder import LONGEST_QUERY
 from verifier.retrieval.search.overview import with_marks
@@ -64,7 +65,9 @@ def page(
     hits = sorted(results.hits, key=lambda hit: sign * getattr(hit, order))
     with services.store.reading() as session:
         has_senses = Asset.SENSES in session.versions.active()
+        has_others = bool(kind and not hits and services.finder.find(session, q, limit=1))
     found = {"hits": hits, "groups": results.groups, "items": items, "has_senses": has_senses}
+    found |= {"has_others": has_others, "is_address": is_address(q.strip())}
     found["marked"] = {hit.id: with_marks(hit.snippet, q) for hit in hits}
     return render(request, "search.html", q=q, kind=kind, kinds=list(Kind), order=order, **found)
 

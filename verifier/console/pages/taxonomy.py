@@ -4,27 +4,26 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Query, Request
-from fastapi.responses import HTMLResponse, RedirectResponse
+from fastapi import APIRouter, Form, Query, Request, Response
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from verifier.analysis.knowledge.taxonomy import (
     Subject,
     Taxonomy,
-    TaxonomyPath,
     path_of,
     tidy,
     written,
 )
+from verifier.console.amending import Amend, commit, preview_page
 from verifier.console.filters import address
 from verifier.console.rendering import NavEntry, redirect, render
 from verifier.console.rights import Editor
 from verifier.console.services import Served, Services
 from verifier.errors import VerifierError
 from verifier.retrieval.search.snippets import sentence_with
+from verifier.store import Session
 from verifier.vocabulary.taxonomy import edits
 from verifier.vocabulary.taxonomy.edits import Edit
-from verifier.vocabulary.taxonomy.preview import preview
 
 NAVIGATION = [NavEntry("Taxonomy", "/taxonomy", 60)]
 
@@ -32,7 +31,7 @@ router = APIRouter()
 
 _EDITS = TypeAdapter(list[Edit])
 _MATCHES_SHOWN = 50
-_CHANGES_SHOWN = 30
+_LONGEST_ADDRESS = 7000  # proxies refuse a longer one
 _EXAMPLES = 3
 
 
@@ -43,6 +42,7 @@ class NodeForm(BaseModel):
     """
 
     path: str = ""
+    q: str = ""
     name: str = ""
     terms: str = ""
     shown: str = ""
@@ -58,10 +58,10 @@ class NodeForm(BaseModel):
         if not path:
             return
         wanted, shown = _lines(self.terms), _lines(self.shown)
-        if added := [term for term in wanted if term not in shown]:
-            yield {"action": "add_terms", "path": path, "terms": added}
         if removed := [term for term in shown if term not in wanted]:
             yield {"action": "remove_terms", "path": path, "terms": removed}
+        if added := [term for term in wanted if term not in shown]:
+            yield {"action": "add_terms", "path": path, "terms": added}
         if tidy(self.name) not in ("", path[-1]):
             yield {"action": "rename", "path": path, "name": self.name}
 
@@ -72,7 +72,81 @@ def browse(
     services: Served,
     path: Annotated[str, Query(alias="node")] = "",
     q: Annotated[str, Query(max_length=200)] = "",
-) -> HTMLResponse:
+    every: bool = False,
+) -> Response:
+    return _page(request, services, path, q, every=every)
+
+
+@router.post("/taxonomy/preview")
+def check(
+    request: Request, services: Served, user: Editor, form: Annotated[NodeForm, Form()]
+) -> Response:
+    """The preview gets an address of its own, so that Back can return to it."""
+    edits.check_revisable(services.settings)
+    try:
+        changes = _checked(list(form.edits()))
+        edits.edited(_in_force(services), changes)
+    except VerifierError as error:
+        return _page(request, services, form.path, form.q, every=True, typed=form, refusal=error)
+    packed = _EDITS.dump_json(changes, exclude_defaults=True).decode()
+    if len(url := address("/taxonomy/preview", packed=packed, path=form.path)) <= _LONGEST_ADDRESS:
+        return redirect(url)
+    return foresee(request, services, user, packed, form.path)
+
+
+@router.get("/taxonomy/preview")
+def foresee(
+    request: Request, services: Served, user: Editor, packed: str, path: str = ""
+) -> Response:
+    changes = _checked(packed)
+    saving, back = _saving(services, changes, user.name), address("/taxonomy", node=path)
+    button = {
+        "action": "/taxonomy/save",
+        "label": "Save",
+        "fields": {"packed": packed, "path": path},
+    }
+    return preview_page(
+        request, services, saving, changes, back, _page_after(changes, path), **button
+    )
+
+
+@router.post("/taxonomy/save")
+def save(
+    services: Served,
+    user: Editor,
+    packed: Annotated[str, Form()],
+    path: Annotated[str, Form()] = "",
+) -> Response:
+    changes = _checked(packed)
+    saving, before = _saving(services, changes, user.name), address("/taxonomy", node=path)
+    notice = "The changed taxonomy is in force for all that is judged from now on."
+    return commit(services, saving, _page_after(changes, path), notice, again=before)
+
+
+def _saving(services: Services, changes: list[Edit], editor: str) -> Amend:
+    def save(session: Session) -> None:
+        edits.refuse_if_saved(session, services.settings, changes)
+        edits.save_edits(session, services.settings, changes, editor)
+
+    return save
+
+
+def _page_after(changes: list[Edit], path: str) -> str:
+    last = changes[-1]
+    renamed = written((*last.path[:-1], last.name)) if last.action == "rename" else None
+    return address("/taxonomy", node=renamed or path)
+
+
+def _page(
+    request: Request,
+    services: Services,
+    path: str,
+    q: str,
+    *,
+    every: bool,
+    typed: NodeForm | None = None,
+    refusal: VerifierError | None = None,
+) -> Response:
     tree, at = _in_force(services), path_of(path)
     if at and at not in tree.nodes:
         raise VerifierError(f"The taxonomy has no node “{path}”.")
@@ -83,57 +157,23 @@ def browse(
         for found, node in tree.nodes.items()
         if wanted and any(wanted in wording.casefold() for wording in (found[-1], *node.terms))
     ]
+    terms = "\n".join(tree.nodes[at].terms) if at else ""
     return render(
         request,
         "taxonomy.html",
+        400 if refusal else 200,
         tree=tree,
         at=at,
         q=q,
-        rows=matches[:_MATCHES_SHOWN] if wanted else tree.children(at),
+        rows=matches[: None if every else _MATCHES_SHOWN] if wanted else tree.children(at),
+        matches=len(matches),
+        typed=typed or NodeForm(name="".join(at[-1:]), terms=terms, shown=terms),
+        refusal=refusal,
         waiting=Counter(p[:depth] for p in proposals for depth in range(len(p))),
         examples=_examples(services, tree.nodes[at]) if at else [],
         written=written,
         is_fixed=bool(services.settings.taxonomy),
     )
-
-
-@router.post("/taxonomy/preview")
-def foresee(request: Request, services: Served, form: Annotated[NodeForm, Form()]) -> HTMLResponse:
-    edits.check_revisable(services.settings)
-    changes = _checked(list(form.edits()))
-    before = _in_force(services)
-    after = edits.edited(before, changes)
-    with services.ingest() as ingest:
-        effect = preview(ingest, services.finder, before, after)
-    shown = effect.changes[:_CHANGES_SHOWN]
-    items = services.live_items(key for c in shown for key in (c.after.seed, c.after.candidate))
-    return render(
-        request,
-        "taxonomy_preview.html",
-        path=form.path,
-        edits=changes,
-        packed=_EDITS.dump_json(changes, exclude_defaults=True).decode(),
-        effect=effect,
-        shown=[c for c in shown if c.after.seed in items and c.after.candidate in items],
-        items=items,
-    )
-
-
-@router.post("/taxonomy/save")
-def save(
-    services: Served,
-    user: Editor,
-    packed: Annotated[str, Form()],
-    path: Annotated[str, Form()] = "",
-) -> RedirectResponse:
-    changes = _checked(packed)
-    with services.store.writing() as session:
-        number = edits.save_edits(session, services.settings, changes, user.name)
-    at: TaxonomyPath = path_of(path)
-    if changes[-1].action == "rename":
-        at = (*changes[-1].path[:-1], changes[-1].name)
-    notice = f"Version {number} of the taxonomy is in force for all that is judged from now on."
-    return redirect(address("/taxonomy", node=written(at)), notice)
 
 
 def _in_force(services: Services) -> Taxonomy:
@@ -153,7 +193,7 @@ def _checked(given: str | list[dict[str, object]]) -> list[Edit]:
     except ValidationError as error:
         raise VerifierError(f"Cannot make this change. {error.errors()[0]['msg']}.") from None
     if not changes:
-        raise VerifierError("Nothing was changed. Go back, and edit a field or choose an action.")
+        raise VerifierError("Nothing was changed. Edit a field or choose an action.")
     return changes
 
 

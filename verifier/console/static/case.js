@@ -1,6 +1,6 @@
 // Pointing at a row of the waterfall lights its words in both texts, and the other way round.
 
-const board = document.querySelector(".case");
+let board;
 
 function light(numbers) {
   let isLit = false;
@@ -27,7 +27,13 @@ function point({ target }) {
   if (row) reveal();
 }
 
-board?.addEventListener("mouseover", point);
-board?.addEventListener("focusin", point);
-board?.addEventListener("mouseleave", () => light([]));
-board?.addEventListener("focusout", () => light([]));
+function watch() {
+  board = document.querySelector(".case");
+  board?.addEventListener("mouseover", point);
+  board?.addEventListener("focusin", point);
+  board?.addEventListener("mouseleave", () => light([]));
+  board?.addEventListener("focusout", () => light([]));
+}
+
+watch();
+document.addEventListener("swapped", watch);

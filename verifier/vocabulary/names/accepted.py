@@ -6,20 +6,30 @@ from verifier.analysis.knowledge.known_names import KnownName, KnownNames, NameK
 from verifier.errors import VerifierError
 from verifier.linguistics.words import FUNCTION_WORDS
 from verifier.store import Session
+from verifier.store.amendments import Amendments
+from verifier.store.proposals import Proposed
 from verifier.store.versions import Asset
 
 LONGEST_NAME = 200
 
 
 def accepted_names(session: Session) -> KnownNames:
-    number = session.versions.active().get(Asset.NAMES)
+    return stored_names(session, session.versions.active().get(Asset.NAMES))
+
+
+def stored_names(session: Session, number: int | None) -> KnownNames:
     if number is None:
         return KnownNames()
     return KnownNames.from_bytes(session.versions.content(Asset.NAMES, number))
 
 
 def add_name(
-    session: Session, kind: NameKind, name: str, aliases: Sequence[str], author: str
+    session: Session,
+    kind: NameKind,
+    name: str,
+    aliases: Sequence[str],
+    author: str,
+    proposal: Proposed | None = None,
 ) -> KnownName:
     """A name that is already accepted gains the aliases. Under the write lock."""
     forms = [_checked(form) for form in (name, *aliases)]
@@ -35,9 +45,10 @@ def add_name(
         spellings.setdefault(name_words(form), form)
     main, *others = spellings.values()
     entry = KnownName(kind, main, tuple(others))
-    if entry != existing:
+    if entry != existing or proposal:
         kept = [known for known in names.names if known != existing]
-        _publish(session, [*kept, entry], author, f"Added {', '.join(forms)}")
+        note = f"accepted the {kind} {' = '.join(f'“{form}”' for form in dict.fromkeys(forms))}"
+        _publish(session, [*kept, entry], author, note, proposal)
     return entry
 
 
@@ -50,7 +61,7 @@ def remove_name(session: Session, form: str, author: str) -> None:
     if name_words(entry.name) != words:
         aliases = tuple(alias for alias in entry.aliases if name_words(alias) != words)
         kept.append(KnownName(entry.kind, entry.name, aliases))
-    _publish(session, kept, author, f"Removed {form}")
+    _publish(session, kept, author, f"removed the name “{form}”")
 
 
 def _checked(form: str) -> str:
@@ -62,6 +73,12 @@ def _checked(form: str) -> str:
     return form
 
 
-def _publish(session: Session, names: Sequence[KnownName], author: str, note: str) -> None:
+def _publish(
+    session: Session,
+    names: Sequence[KnownName],
+    author: str,
+    note: str,
+    proposal: Proposed | None = None,
+) -> None:
     number = session.versions.add(Asset.NAMES, KnownNames(names).to_bytes(), author, note)
-    session.versions.activate(Asset.NAMES, number, author)
+    session.of(Amendments).activate(Asset.NAMES, number, author, note, proposal)

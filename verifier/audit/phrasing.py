@@ -1,5 +1,6 @@
 """Rates, lessons and the effects of new weights, in words and rows."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from verifier.audit.intervals import Rate
@@ -47,6 +48,11 @@ def rates_in_figures(part: KindReport, estimates: Estimates) -> Cells:
         "overruled_passes": part.overruled_passes,
         "overruled_fails": part.overruled_fails,
     }
+
+
+def awaiting_in_words(counts: Mapping[str, int]) -> str:
+    parts = (f"{count:,} by {weights}" for weights, count in counts.items())
+    return f"Until a replay, stored pairs stand as other weights judged them: {', '.join(parts)}."
 
 
 def describe_lesson(lesson: "Lesson", max_fp: float | None) -> str:

@@ -1,4 +1,4 @@
-"""How fast `verifier serve` fills related boxes, and draws its pages, over loopback HTTP.
+"""How fast `verifier serve` gives related boxes, top stories and pages, over loopback HTTP.
 
 From the repository's root: python -m benchmarks.related_box STORE
 """
@@ -10,6 +10,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 
 import httpx2
@@ -26,6 +27,8 @@ def main(db: str, requests: int = 2000, clients: int = 4):
     """DB is a store that `verifier run` has filled. Boxes are asked for random articles."""
     with Store(db, create=False) as store, store.reading() as session:
         stories = dict(session.stories.membership())
+        items = session.items.get(stories).values()
+    times = [datetime.fromtimestamp(item.moment, UTC).isoformat() for item in items]
     ids = random.Random(1).choices(list(stories), k=requests)
     boxes = [("/api/related", {"id": key}) for key in ids]
     with serving(db if "://" in db else Path(db).absolute()) as client:
@@ -36,7 +39,11 @@ def main(db: str, requests: int = 2000, clients: int = 4):
         print(f"{len(stories):,} articles; {np.mean(sizes):.1f} items in a box on average")
         measure("related box, 1 client", client, boxes)
         measure(f"related box, {clients} clients", client, boxes, clients)
+        measure("top stories", client, [("/api/top", {})] * requests)
+        moments = random.Random(1).sample(times, min(len(times), PAGE_REQUESTS))
+        measure("top stories, of the past", client, [("/api/top", {"at": at}) for at in moments])
         some = ids[:PAGE_REQUESTS]
+        measure("front page", client, [("/", {})] * PAGE_REQUESTS)
         measure("list of stories", client, [("/stories", {})] * PAGE_REQUESTS)
         measure("a story", client, [(f"/stories/{stories[key]}", {}) for key in some])
         measure("review queue", client, [("/review", {"skip": n}) for n in range(PAGE_REQUESTS)])

@@ -7,7 +7,7 @@ from collections import defaultdict
 from verifier.commands.demo import SAMPLE
 from verifier.readers import Record, parse_item, read_inputs
 from verifier.retrieval.collection import Collection
-from verifier.serving.outline import related_decisions
+from verifier.serving.box import related_decisions
 
 ITEMS = {record.item.id: record.item for record in read_inputs([str(SAMPLE)])}
 COMMAND = [sys.executable, "-m", "verifier"]

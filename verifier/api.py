@@ -1,12 +1,14 @@
 """The verifier from Python."""
 
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 from verifier.engine import Engine
 from verifier.errors import VerifierError
+from verifier.front.top import FrontPage, TopStory
 from verifier.ingest import Ingest
 from verifier.lifecycle.editions import edition_of
 from verifier.model.decision import Decision, pair_id
@@ -15,7 +17,7 @@ from verifier.readers import ItemError, Outcome, Record, Refusal, Skip, parse_it
 from verifier.readers.batches import in_batches
 from verifier.requests import Result
 from verifier.retrieval.collection import Collection
-from verifier.serving.outline import related_decisions
+from verifier.serving.box import related_decisions
 from verifier.settings import Settings
 from verifier.store import Store
 
@@ -28,6 +30,7 @@ class Verifier:
     def __init__(self, db: str | Path | None = None, **settings: Any) -> None:
         self._settings = Settings.load(db=db and str(db), **settings)
         self._store = Store(self._settings.db)
+        self._front_page = FrontPage()
         self._ingest = Ingest(self._store, Engine.load(self._settings), self._settings.index_size)
 
     def __enter__(self) -> Self:
@@ -49,7 +52,7 @@ class Verifier:
         return self._process(outcomes)
 
     def related(self, item_id: str) -> list[Decision]:
-        """The PASSED decisions that hold now for an item, best first."""
+        """The item's related box, as PASSED decisions, best first."""
         with self._store.reading() as session:
             return related_decisions(session, item_id)
 
@@ -66,6 +69,20 @@ class Verifier:
             for item_id, story in session.stories.membership():
                 members.setdefault(story, []).append(item_id)
         return members
+
+    def top(
+        self,
+        at: str | datetime | None = None,
+        hours: float = 24,
+        limit: int = 10,
+        category: str | None = None,
+        language: str | None = None,
+    ) -> list[TopStory]:
+        """The top stories' cards, best first, as of `at` or of the newest report."""
+        with self._store.reading() as session:
+            return self._front_page.top(
+                session, at=at, hours=hours, limit=limit, category=category, language=language
+            )
 
     def _process(self, outcomes: Iterable[Outcome]) -> Result:
         result = Result()

@@ -20,14 +20,16 @@ from verifier.model.item import Item
 from verifier.model.profile import Profile
 from verifier.readers import Record, Refusal
 from verifier.requests import PairRequest, Request, Result, Revisit, VerdictRequest
+from verifier.retrieval import sagas
 from verifier.retrieval.follower import Follower
 from verifier.retrieval.pairing import Pairing
 from verifier.retrieval.recent import RecentItems
 from verifier.serving.items import not_shown, shown
 from verifier.serving.publishing import publish
+from verifier.serving.quiet import quiet_unless_known
 from verifier.store import Session, Store, StoreUnavailableError
 from verifier.store.items import ItemState, Route
-from verifier.store.log import Quiet
+from verifier.store.log import Quiet, never
 from verifier.stories.draft import StoryDraft
 from verifier.stories.placement import Scores, place_all
 
@@ -139,7 +141,8 @@ class Ingest:
                 # Another writer may have changed what the same deliveries mean.
                 batch = Deliveries.apply(session, records, due)
                 if not _unread(session, batch, profiles):
-                    return record(session, batch, profiles, self._is_quiet), batch.origins
+                    is_quiet = self._quiet_for(session, batch.states)
+                    return record(session, batch, profiles, is_quiet), batch.origins
 
     def _judge(self, origins: dict[str, str], given: Sequence[PairRequest]) -> Result:
         """Search and judge without the lock; under it, place and publish."""
@@ -168,11 +171,23 @@ class Ingest:
                 )
                 scores = Scores(pairing.margins_now(session, items), pairing.same_text)
                 draft = place_all(items, scores, StoryDraft(session, items))
+            events = None
             if session.versions.active() == self.engine.versions:
                 session.items.mark_judged(item.id for item in items)
-                events = commit(session, pairing, draft, new, items, self._is_quiet)
-                return Result(events=events, refusals=refusals)
-        return self._judge(origins, given)  # Other weights or knowledge came into force meanwhile.
+                is_quiet = self._quiet_for(session, origins)
+                events = commit(session, pairing, draft, new, items, is_quiet)
+        if events is None:  # Other weights or knowledge came into force meanwhile.
+            return self._judge(origins, given)
+        return Result(events=events + self._thread(pairing, items), refusals=refusals)
+
+    def _thread(self, pairing: Pairing, items: Sequence[ItemState]) -> list[Event]:
+        """Join the items' stories to the sagas that they continue."""
+        with self.store.reading() as session:
+            joins = sagas.find_joins(session, pairing.reading(session), items)
+        if not joins:
+            return []
+        with self._locked() as session:
+            return sagas.join(session, joins, self._quiet_for(session, ()))
 
     def _take_verdict(self, asked: VerdictRequest) -> list[Event]:
         with self._locked() as session:
@@ -183,8 +198,8 @@ class Ingest:
         self.engine = self.engine.current(session)
         self.recent.analyzer = self.engine.analyzer
 
-    def _is_quiet(self, event: Event) -> bool:
-        return self._quiet
+    def _quiet_for(self, session: Session, ids: Iterable[str]) -> Quiet:
+        return quiet_unless_known(session, ids) if self._quiet else never
 
     @contextmanager
     def _locked(self) -> Iterator[Session]:

@@ -4,10 +4,10 @@ import tomllib
 from difflib import get_close_matches
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from platformdirs import user_cache_path
-from pydantic import Field, ValidationError
+from pydantic import AnyHttpUrl, BaseModel, ConfigDict, Field, Secret, ValidationError
 from pydantic_settings import (
     BaseSettings,
     InitSettingsSource,
@@ -28,6 +28,21 @@ _MORE_SETTINGS = (
 )
 
 
+class WebhookSettings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+
+    url: Secret[AnyHttpUrl]
+    # Base64 of at least 24 random bytes.
+    secret: Secret[
+        Annotated[
+            str,
+            Field(
+                pattern=r"^(whsec_)?([A-Za-z0-9+/]{4}){8,}([A-Za-z0-9+/]{2}(==|[A-Za-z0-9+/]=))?$"
+            ),
+        ]
+    ]
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="VERIFIER_", env_ignore_empty=True, extra="ignore")
 
@@ -37,6 +52,9 @@ class Settings(BaseSettings):
     taxonomy: Path | None = None
     index_size: int = Field(default=50_000, ge=1)
     batch_size: int = Field(default=64, ge=1, le=2000)
+    keep_failed_days: float | None = Field(default=None, gt=0)
+    keep_text_days: float | None = Field(default=None, gt=0)
+    webhooks: dict[str, WebhookSettings] = Field(default_factory=dict)
 
     @property
     def bulk_batch_size(self) -> int:

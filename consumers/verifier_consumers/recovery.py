@@ -12,7 +12,8 @@ from msgspec.structs import replace
 
 from verifier.errors import VerifierError
 from verifier.model.decision import Decision
-from verifier.model.events import Change, CopyChange, StoryMerge, StoryMove
+from verifier.model.events import Change, CopyChange, StoryMerge, StoryMove, ThreadMove, own_thread
+from verifier.model.profile import Gate
 from verifier.readers import Refusal
 from verifier.serving.publishing import publish
 from verifier.store import Session, Store
@@ -149,7 +150,8 @@ def _restated_links(session: Session, published: Sequence[Decision]) -> Iterator
     links = session.decisions.links(decision.id for decision in published)
     for decision in published:
         link = links.get(decision.id)
-        if link and link.passed and not decision.passed:
+        # What a takedown retracted stays retracted, though the backup knows nothing of it.
+        if link and link.passed and not decision.passed and decision.gate != Gate.WITHDRAWN:
             yield session.decisions.served([link.seq])[link.seq]
         elif decision.passed and not (link and link.passed):
             yield replace(decision.withdrawn(_LOST), story=None)
@@ -161,6 +163,9 @@ def _restated_places(session: Session, changes: Sequence[Change]) -> Iterator[Ch
     items = session.items.get([*moves, *copies])
     yield from (StoryMove(0, k, items[k].story if k in items else None, moves[k]) for k in moves)
     yield from (CopyChange(0, k, items[k].copy_of if k in items else None) for k in copies)
+    threads = {change.story: change.thread for change in changes if isinstance(change, ThreadMove)}
+    ours = session.threads.served(threads)
+    yield from (ThreadMove(0, s, ours.get(s, own_thread(s)), told) for s, told in threads.items())
 
 
 def _adopt_merges(session: Session, merges: Sequence[StoryMerge]) -> None:

@@ -17,10 +17,12 @@ from verifier.model.events import (
     Ruling,
     StoryMerge,
     StoryMove,
+    ThreadMove,
     Verdict,
 )
+from verifier.serving.turns import Turn
 from verifier.store import Store
-from verifier.store.progress import Lease, Progress
+from verifier.store.progress import RELAY
 from verifier_consumers.broker import LARGEST_VALUE, Outgoing, Publisher
 from verifier_consumers.health import OUTAGES, Health, StoppedError
 from verifier_consumers.metrics import Metrics
@@ -44,6 +46,8 @@ def publications(events: Iterable[Event], settings: KafkaSettings) -> Iterator[O
             yield Outgoing(settings.decisions_topic, event.seed.encode(), value, shortened=bare)
         elif isinstance(event, StoryMove | CopyChange):
             yield Outgoing(settings.stories_topic, event.item.encode(), encode(event))
+        elif isinstance(event, ThreadMove):
+            yield Outgoing(settings.stories_topic, event.story.encode(), encode(event))
         elif isinstance(event, StoryMerge):
             yield Outgoing(settings.stories_topic, event.merged.encode(), encode(event))
         elif isinstance(event, Verdict | ReviewDue):
@@ -59,8 +63,6 @@ def _without(event: Event, part: str) -> bytes:
 
 
 class Relay:
-    """The cursor moves only after delivery, so a crash repeats a page and never skips one."""
-
     def __init__(
         self, settings: KafkaSettings, store: Store, health: Health, metrics: Metrics
     ) -> None:
@@ -69,27 +71,27 @@ class Relay:
         self._health = health
         self._metrics = metrics
         self._publisher = Publisher(settings)
-        self._held: Lease | None = None
-        self._seen: Lease | None = None
-        self._seen_at = 0.0
+        self._turn = Turn(RELAY, settings.session_timeout)
+        self._was_ours = False
         self._page = _PAGE
 
     def run(self, worker_done: threading.Event) -> None:
         with closing(self._publisher), suppress(StoppedError, *OUTAGES):
             while not worker_done.is_set():
                 if not self._health.patiently("relay", self.step):
-                    worker_done.wait(_LEADER_PAUSE if self._held else _FOLLOWER_PAUSE)
+                    worker_done.wait(_LEADER_PAUSE if self._turn.lease else _FOLLOWER_PAUSE)
             deadline = time.monotonic() + _LAST_PAGES_SECONDS
             while self.step() and time.monotonic() < deadline:
                 pass
-            if self._held:
-                with self._store.bookkeeping() as session:
-                    session.of(Progress).release(self._held)
+            with self._store.bookkeeping() as session:
+                self._turn.give_up(session)
 
     def step(self) -> bool:
         """Publish a page if it is our turn. Returns whether the cursor moved."""
         with self._store.bookkeeping() as session:
-            if not (lease := self._claim(session.of(Progress))):
+            lease = self._turn.claim(session)
+            self._report()
+            if not lease:
                 return False
             events, seq = session.log.page(lease.seq, self._page, with_quiet=False)
         if seq == lease.seq:
@@ -99,26 +101,13 @@ class Relay:
         for message in outgoing:
             self._metrics.published.labels(message.topic).inc()
         with self._store.bookkeeping() as session:
-            self._hold(session.of(Progress).renew(lease, seq))
+            self._turn.advance(session, seq)
         # A page that outlasts the lease would otherwise pass from worker to worker for ever.
-        self._page = min(_PAGE, 2 * self._page) if self._held else max(1, self._page // 4)
+        self._page = min(_PAGE, 2 * self._page) if self._turn.lease else max(1, self._page // 4)
         return True
 
-    def _claim(self, progress: Progress) -> Lease | None:
-        """A lease has lapsed when we have watched it stand still, so clocks need not agree."""
-        lease = progress.lease()
-        if lease != self._seen:
-            self._seen, self._seen_at = lease, time.monotonic()
-        is_ours, age = lease == self._held, time.monotonic() - self._seen_at
-        term = self._settings.session_timeout
-        if lease.is_free or age > (term / 4 if is_ours else term):
-            self._hold(progress.renew(lease, lease.seq))
-        elif not is_ours:
-            self._hold(None)
-        return self._held
-
-    def _hold(self, lease: Lease | None) -> None:
-        if bool(lease) != bool(self._held):
-            log.info("This worker %s the relay", "is now" if lease else "is no longer")
-            self._metrics.is_relay.set(bool(lease))
-        self._held = lease
+    def _report(self) -> None:
+        if bool(self._turn.lease) != self._was_ours:
+            self._was_ours = not self._was_ours
+            log.info("This worker %s the relay", "is now" if self._was_ours else "is no longer")
+            self._metrics.is_relay.set(self._was_ours)

@@ -5,7 +5,15 @@ from typing import Any
 import msgspec
 
 from verifier.model.decision import Decision
-from verifier.model.events import CopyChange, ReviewDue, Ruling, StoryMerge, StoryMove, Verdict
+from verifier.model.events import (
+    CopyChange,
+    ReviewDue,
+    Ruling,
+    StoryMerge,
+    StoryMove,
+    ThreadMove,
+    Verdict,
+)
 from verifier.model.item import Item, Status
 from verifier_consumers.dead_letters import DeadLetter
 from verifier_consumers.messages import Feedback, Pairs
@@ -22,7 +30,7 @@ def schemas() -> dict[str, Schema]:
         "news.feedback": Feedback.model_json_schema(),
         "news.decisions": _decision(),
         "news.stories": msgspec.json.schema(
-            StoryMove | StoryMerge | CopyChange | Verdict | ReviewDue | Ruling
+            StoryMove | StoryMerge | CopyChange | ThreadMove | Verdict | ReviewDue | Ruling
         ),
         "news.dead-letters": msgspec.json.schema(DeadLetter),
     }

@@ -11,6 +11,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.process import BaseProcess
 
+from verifier.chores import doing_chores
 from verifier.commands.display.terminal import COULD_NOT_RUN
 from verifier.engine import Engine
 from verifier.errors import VerifierError
@@ -56,7 +57,7 @@ def _work(settings: KafkaSettings, number: int, health: Health) -> None:
         log.info("Consuming %s into %s", ", ".join(settings.inputs), store.name)
 
         worker_done = threading.Event()
-        with ThreadPoolExecutor() as threads:
+        with doing_chores(store, settings), ThreadPoolExecutor() as threads:
 
             def beside(work: Callable[[], None]) -> Future[None]:
                 future = threads.submit(work)

@@ -32,7 +32,7 @@ def demo(tmp_path_factory):
 def test_the_demo_shows_stories_media_and_a_waterfall(demo):
     result, _ = demo
     assert result.returncode == 0, result.stderr
-    assert result.stdout.count("Story s") == 6
+    assert result.stdout.count("independent source") == 6
     assert all(
         text in result.stdout for text in ("fictional", "fire-leeds-photo", "PASSED", "FAILED", "█")
     )
@@ -46,7 +46,10 @@ def test_looking_things_up(demo):
     assert all(d["seq"] and d["story"] for d in related)
 
     table = verifier("stories", "--db", db, "--format", "tsv").stdout.splitlines()
-    assert (table[0], len(table)) == ("id\tstory", 1 + sum(i.kind.is_seed for i in ITEMS.values()))
+    assert (table[0], len(table)) == (
+        "id\tstory\tthread",
+        1 + sum(i.kind.is_seed for i in ITEMS.values()),
+    )
 
     fresh = verifier("explain", "fossil-winton-tags", "fire-leeds-1", "--db", db)
     assert "never judged" in fresh.stderr

@@ -40,7 +40,9 @@ def test_a_portal_sends_items_and_fills_a_box_on_either_database(store, engine):
     (card,) = client.get("/api/related", params={"url": f"http://www.example.org/{FIRST}/"}).json()[
         "related"
     ]
+    assert card.pop("why")
     assert card | {"score": 0} == {
+        "more_on_this": False,
         **{name: photo[name] for name in ("id", "kind", "url", "thumbnail", "credit", "source")},
         "title": photo["text"],
         "published": "2026-03-09T07:15:00Z",

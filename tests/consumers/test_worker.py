@@ -13,7 +13,7 @@ from examples import portal
 from tests.news import ITEMS, sample
 from tests.stream import until
 from verifier.scoring.chain import Chain
-from verifier.serving.outline import related_decisions as related
+from verifier.serving.box import related_decisions as related
 from verifier_consumers.schemas import schemas
 
 ARTICLE, PHOTO, VIDEO = "fire-leeds-1", "fire-leeds-photo", "fire-leeds-video"

@@ -8,8 +8,9 @@ from html import unescape
 
 from examples import portal
 from tests.news import verifier
+from verifier.serving.box import related_decisions
 from verifier.serving.items import UnknownItemError
-from verifier.serving.outline import related_decisions
+from verifier.serving.outline import linked
 from verifier_consumers.relay import publications
 from verifier_consumers.settings import KafkaSettings
 
@@ -38,6 +39,16 @@ def plainly(served):
         for key, (story, box) in served.items()
         if story or box
     }
+
+
+def with_twins(store, ids):
+    """As the topics have it. They carry no headlines, so a portal cannot tell near-duplicates."""
+    served = plainly(by_python(store, ids))
+    with store.reading() as session:
+        for key, item in session.items.get(ids).items():
+            for entry in linked(session, item) if item.is_live else ():
+                served.setdefault(key, (None, set()))[1].add(entry.id)
+    return served
 
 
 def by_api(client, ids):
@@ -108,16 +119,16 @@ def disagreements(model, store, client, portal):
     served = by_python(store, ids)
     answers = {key: client.get("/api/items", params={"id": key}) for key in ids}
     shown = {key: answer.json()["title"] for key, answer in answers.items() if answer.is_success}
-    linked = {other for _, box in served.values() for other, _ in box}
+    listed = {other for _, box in served.values() for other, _ in box}
     with store.reading() as session:
         unjudged = [key for key, item in session.items.get(ids).items() if item.unjudged]
     checks = {
         "live in the store": served.keys() ^ live.keys(),
         "headlines by the API": shown.items() ^ live.items(),
-        "hidden, yet linked": linked - live.keys(),
+        "hidden, yet linked": listed - live.keys(),
         "in no story": {key for key in served if "story" in key and not served[key][0]},
         "left unjudged": unjudged,
         "boxes by the API": by_api(client, ids) != served,
-        "boxes by the topics": plainly(portal.served(ids)) != plainly(served),
+        "boxes by the topics": plainly(portal.served(ids)) != with_twins(store, ids),
     }
     return [(name, found) for name, found in checks.items() if found]

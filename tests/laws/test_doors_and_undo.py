@@ -7,13 +7,24 @@ import pytest
 
 from tests.audit.newsroom import with_thresholds
 from tests.console.serving import client_of, services_of
-from tests.laws.doors import SEEDS, Portal, by_api, by_commands, by_console, by_python, plainly
+from tests.laws.doors import (
+    SEEDS,
+    Portal,
+    by_api,
+    by_commands,
+    by_console,
+    by_python,
+    plainly,
+    with_twins,
+)
 from tests.news import ITEMS, act, sample, send
 from verifier.audit import versions
 from verifier.editorial import actions
 from verifier.editorial.verdicts import give_verdict
 from verifier.errors import VerifierError
+from verifier.front.top import FrontPage
 from verifier.model.decision import Outcome, Override
+from verifier.model.events import own_thread
 from verifier.replay import Replay
 from verifier.scoring.weights import Weights
 from verifier.serving.outline import outline_of
@@ -32,10 +43,18 @@ class Day:
         self.ids = list(NEWS)
         self.actions = []
         self._version = 0
+        self._front_page = FrontPage()
         send(ingest, *self.dice.sample(NEWS, 12))
 
     def served(self):
         return by_python(self.store, self.ids)
+
+    def front_page(self):
+        """Cards that were remembered must be as good as new ones."""
+        with self.store.reading() as session:
+            top = self._front_page.top(session, hours=10_000, limit=50)
+            assert top == FrontPage().top(session, hours=10_000, limit=50)
+        return top
 
     def deliver(self):
         self._version += 1
@@ -67,6 +86,8 @@ class Day:
                 (give_verdict, seed, self.dice.choice(linked), Outcome.FAILED),
                 (give_verdict, seed, second, Outcome.PASSED),
                 (actions.pin, one, story),
+                (actions.attach, one, story),
+                (actions.thread, story, self.dice.choice([None, own_thread(served[second][0])])),
                 (
                     actions.exclude,
                     self.dice.choice([one, *linked]),
@@ -117,13 +138,13 @@ def test_every_door_serves_the_same(ingest, store, engine, db, seed):
     for step in range(1, 31):
         day.go_on()
         served = day.served()
-        assert plainly(portal.follow(store).served(day.ids)) == plainly(served)
+        assert plainly(portal.follow(store).served(day.ids)) == with_twins(store, day.ids)
         with store.writing() as session:
             assert publish(session, day.ids) == [], "something was left out of date"
         if step % 10 == 0:
             assert by_api(client, day.ids) == served
             assert plainly(by_console(client, day.ids)) == plainly(served)
-            check_stories_and_decisions(store, served)
+            check_stories_and_decisions(store, with_twins(store, day.ids))
     if seed == 0:
         some = day.dice.sample(sorted(served), 2)
         assert by_commands(db, some) == {key: served[key] for key in some}
@@ -135,16 +156,17 @@ def check_stories_and_decisions(store, served):
         for story in {story for story, _ in served.values() if story}:
             outline = outline_of(session, story)
             reports = {entry.id for entry in outline.reports}
-            in_boxes = {other for key in reports for other, _ in served[key][1]}
+            in_boxes = {other for key in reports for other in served[key][1]}
             assert {
                 entry.id for entry in (*outline.attached, *outline.elsewhere)
             } == in_boxes - reports
-        items = session.items.get(served)
-        for link in session.decisions.links_of(served):
-            if not {link.seed, link.candidate} <= served.keys():
+        links = session.decisions.links_of(served)
+        items = session.items.get(key for link in links for key in (link.seed, link.candidate))
+        for link in links:
+            if not (items[link.seed].is_live and items[link.candidate].is_live):
                 assert not link.passed
             elif (text := items[link.candidate].original) != items[link.seed].original:
-                is_listed = text in dict(served[link.seed][1])
+                is_listed = text in served.get(link.seed, (None, ()))[1]
                 assert is_listed >= link.passed
                 assert not (is_listed and link.override is Override.OVERRULED)
 
@@ -154,11 +176,11 @@ def test_actions_and_their_undos_leave_what_is_served_as_it_was(ingest, store, s
     day = Day(ingest, seed)
     for _ in range(15):
         day.go_on()
-        before = day.served()
+        before = day.served(), day.front_page()
         made = [seq for _ in range(day.dice.randint(1, 3)) if (seq := day.act())]
         for seq in reversed(made):
             act(store, actions.undo, seq)
-        assert day.served() == before
+        assert (day.served(), day.front_page()) == before
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -167,7 +189,7 @@ def test_so_do_weights_and_their_rollback(ingest, store, seed):
     for _ in range(3):
         for _ in range(5):
             day.go_on()
-        before, activations = day.served(), 0
+        before, activations = (day.served(), day.front_page()), 0
         for _ in range(day.dice.randint(1, 2)):
             activations += day.activate()
             day.replay()
@@ -175,4 +197,4 @@ def test_so_do_weights_and_their_rollback(ingest, store, seed):
             with store.writing() as session:
                 versions.roll_back(session, Asset.WEIGHTS, "ana")
             day.replay()
-        assert day.served() == before
+        assert (day.served(), day.front_page()) == before

@@ -13,7 +13,9 @@ from tests.laws.doors import Portal, by_python, plainly
 from tests.news import act, related, sample, send
 from verifier.audit.versions import checked
 from verifier.editorial.actions import undo
+from verifier.front.top import FrontPage
 from verifier.ingest import Ingest
+from verifier.serving.outline import linked
 from verifier.store import Store
 from verifier.store.audits import Audits
 from verifier.store.database import MIGRATIONS, VERSION_TABLE
@@ -70,7 +72,10 @@ def test_all_of_it_is_found(store, db):
                 not count
                 or connection.scalar(select(func.count()).select_from(tables[name])) >= count
             )
-    assert plainly(by_python(store, SERVED)) == SERVED
+    with store.reading() as session:
+        items = session.items.get(SERVED).values()
+        assert {s.id: (s.story, {e.id for e in linked(session, s)}) for s in items} == SERVED
+        assert len(FrontPage().top(session, hours=10_000, language="en")) == 7
     assert plainly(Portal().follow(store).served(SERVED)).keys() == SERVED.keys()
     with store.reading() as session:
         assert len(session.of(Verdicts).latest(10**9, 10)) == 2

@@ -81,7 +81,7 @@ def _enter(session: Session, logged: list[tuple[Decision, float]]) -> tuple[list
     A pair counts once for each version of the weights that judged it, and only corrected text
     renews its unit. So an overrule neither adds a pair to the frame nor takes it out.
     """
-    logged = [(decision, at) for decision, at in logged if decision.gate is not Gate.WITHDRAWN]
+    logged = [(decision, at) for decision, at in logged if decision.is_measured]
     states = session.items.get(key for d, _ in logged for key in (d.seed, d.candidate))
     before = session.of(SamplingFrame).of_pairs(decision.id for decision, _ in logged)
     units: dict[str, dict[str, Unit]] = defaultdict(dict)

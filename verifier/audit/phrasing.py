@@ -9,7 +9,7 @@ from verifier.audit.thresholds import Promise, Shortfall
 
 if TYPE_CHECKING:
     from verifier.audit.learning import Lesson
-    from verifier.audit.preview import Effect
+    from verifier.audit.preview import AuditedRates
 
 Cells = dict[str, object]
 
@@ -84,14 +84,14 @@ def describe_lesson(lesson: "Lesson", max_fp: float | None) -> str:
     )
 
 
-def effect_in_words(effect: "Effect") -> Cells:
+def effect_in_words(effect: "AuditedRates") -> Cells:
     return _counts(effect) | {
         "false positives": _change(effect.before.fp, effect.after.fp),
         "recall": _change(effect.before.recall, effect.after.recall),
     }
 
 
-def effect_in_figures(effect: "Effect") -> Cells:
+def effect_in_figures(effect: "AuditedRates") -> Cells:
     return _counts(effect) | {
         f"{name}_{when}": value
         for when, figures in (("before", effect.before), ("after", effect.after))
@@ -99,7 +99,7 @@ def effect_in_figures(effect: "Effect") -> Cells:
     }
 
 
-def _counts(effect: "Effect") -> Cells:
+def _counts(effect: "AuditedRates") -> Cells:
     return {key: value for key, value in effect._asdict().items() if key not in ("before", "after")}
 
 

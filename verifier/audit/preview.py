@@ -25,7 +25,7 @@ class Flip(NamedTuple):
     after: Decision
 
 
-class Effect(NamedTuple):
+class AuditedRates(NamedTuple):
     """On one kind's audits, less the `left_out` whose labels helped to make the weights."""
 
     kind: Kind
@@ -58,7 +58,7 @@ def _open_decisions(session: Session, seeds: set[str]) -> Iterator[Decision]:
     return (served[seq] for seq in sorted(served) if served[seq].gate is not Gate.WITHDRAWN)
 
 
-def effects(store: Store, weights: Weights, settings: QualitySettings) -> list[Effect]:
+def effects(store: Store, weights: Weights, settings: QualitySettings) -> list[AuditedRates]:
     update_frame(store)
     found = []
     with store.reading() as session:
@@ -72,5 +72,7 @@ def effects(store: Store, weights: Weights, settings: QualitySettings) -> list[E
             is_right = new == [label.is_related for label in tests.labels]
             mended, broken = (int(((old != new) & side).sum()) for side in (is_right, ~is_right))
             counts = len(tests.labels), len(audited.labels) - len(tests.labels), mended, broken
-            found.append(Effect(kind, *counts, tests.performance(old), tests.performance(new)))
+            found.append(
+                AuditedRates(kind, *counts, tests.performance(old), tests.performance(new))
+            )
     return found

@@ -9,8 +9,8 @@ from typing import Annotated
 from typer import Option, Typer
 
 from verifier.commands.display.terminal import console
-from verifier.commands.look_up import label
 from verifier.commands.options import ModelFolder, Panel
+from verifier.commands.top import print_front_page
 
 SAMPLE = Path(__file__).parent / "sample.jsonl"
 
@@ -22,10 +22,7 @@ def demo(
     db: Annotated[str, Option(help="Where to keep the demo's store.")] = "demo.db",
     models: ModelFolder = None,
 ) -> None:
-    """Run a fictional sample, and show its stories, their media and two breakdowns."""
-    from rich.text import Text
-    from rich.tree import Tree
-
+    """Run a fictional sample, and show its front page and two breakdowns."""
     from verifier.api import Verifier
     from verifier.commands.display.waterfall import waterfall
     from verifier.readers import Record, read_inputs
@@ -37,19 +34,9 @@ def demo(
         screen.print(
             f"\n{len(items)} fictional items. No person, outlet or event in them is real.\n"
         )
-        for story, members in verifier.stories().items():
-            if not (seeds := [key for key in members if key in items]):
-                continue
-            links = (decision for seed in seeds for decision in verifier.related(seed))
-            media = dict.fromkeys(
-                d.candidate for d in links if not d.kind.is_seed and d.candidate in items
-            )
-            tree = Tree(Text(f"Story {story}", style="bold"))
-            for item in (items[key] for key in (*seeds, *media)):
-                tree.add(
-                    Text.assemble((f"{item.kind:8}", "cyan"), label(item), (f"  {item.id}", "dim"))
-                )
-            screen.print(tree, "")
+        screen.print("The week's front page:\n")
+        print_front_page(verifier.top(hours=7 * 24))
+        screen.print()
         screen.print(
             "Why this photo is attached:\n",
             waterfall(verifier.explain("fire-leeds-1", "fire-leeds-photo")),
@@ -59,7 +46,7 @@ def demo(
             waterfall(verifier.explain("fire-bristol-1", "fire-leeds-1")),
         )
     screen.print(
-        "To open it in the editors' console, run this and visit http://127.0.0.1:8000\n\n"
+        "To open it in the editors' console, run this and visit http://127.0.0.1:8000/?hours=168\n\n"
         f"    {_command()} serve --db {shlex.quote(db)}",
         soft_wrap=True,
     )

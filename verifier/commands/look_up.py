@@ -86,8 +86,8 @@ def related(
     output: OutputFormat = Format.TABLE,
 ) -> None:
     """List what belongs with an item now, best first, copies collapsed."""
+    from verifier.serving.box import related_box, related_decisions
     from verifier.serving.items import live_items, shown
-    from verifier.serving.outline import related_box, related_decisions
     from verifier.settings import Settings
     from verifier.store import Store
 
@@ -124,13 +124,17 @@ def stories(
             print_branches(top, {key: label(item) for key, item in reports.items()}, output)
             return
         rows = [{"id": item, "story": story} for item, story in session.stories.membership()]
+        threads = session.threads.served(row["story"] for row in rows)
+        rows = [row | {"thread": threads[row["story"]]} for row in rows]
         if output is not Format.TABLE:
-            print_rows(["id", "story"], rows, output)
+            print_rows(["id", "story", "thread"], rows, output)
             return
         items = session.documents.items(row["id"] for row in rows)
     rows.sort(key=lambda row: story_age(row["story"]))
     print_rows(
-        ["story", "id", "title"], (row | {"title": label(items[row["id"]])} for row in rows), output
+        ["story", "thread", "id", "title"],
+        (row | {"title": label(items[row["id"]])} for row in rows),
+        output,
     )
 
 

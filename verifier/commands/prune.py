@@ -1,15 +1,11 @@
 """`verifier prune`: deletes old FAILED decisions."""
 
-import time
 from typing import Annotated
 
 from typer import Option, Typer
 
 from verifier.commands.display.terminal import note
 from verifier.commands.options import Db, Panel
-
-_SECONDS_A_DAY = 86_400
-_PAIRS_A_TRANSACTION = 500
 
 app = Typer()
 
@@ -23,19 +19,10 @@ def prune(
     db: Db = None,
 ) -> None:
     """Delete old FAILED decisions, except where a pair once passed or an editor judged it."""
+    from verifier.lifecycle import retention
     from verifier.settings import Settings
     from verifier.store import Store
-    from verifier.store.pruning import Pruning
 
-    moment, count, page = time.time() - older_than * _SECONDS_A_DAY, 0, [""]
     with Store(Settings.load(db=db).db, create=False) as store:
-        while page:
-            with store.reading() as session:
-                page = session.of(Pruning).failed_before(moment, page[-1], _PAIRS_A_TRANSACTION)
-            with store.reading() if dry_run else store.writing() as session:
-                pruning = session.of(Pruning)
-                pair_of = pruning.dispensable(page, moment)
-                if not dry_run:
-                    pruning.delete(pair_of.keys(), pair_of.values())
-            count += len(pair_of)
+        count = retention.prune(store, older_than, dry_run=dry_run)
     note(f"{count} decisions {'would be pruned' if dry_run else 'pruned'}.")

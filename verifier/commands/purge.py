@@ -9,8 +9,6 @@ from verifier.commands.display.terminal import Refusals, note
 from verifier.commands.options import Db, Panel
 from verifier.errors import VerifierError
 
-_SECONDS_A_DAY = 86_400
-
 app = Typer()
 
 
@@ -26,6 +24,7 @@ def purge(
 ) -> None:
     """Withdraw items and erase their text, quoted evidence included. This cannot be undone."""
     from verifier.lifecycle import purge as purging
+    from verifier.lifecycle.retention import DAY
     from verifier.readers import Refusal
     from verifier.settings import Settings
     from verifier.store import Store
@@ -41,7 +40,7 @@ def purge(
                     *(Refusal(key, "no item has this id") for key in ids if key not in chosen)
                 )
             else:
-                before = None if older_than is None else time.time() - older_than * _SECONDS_A_DAY
+                before = None if older_than is None else time.time() - older_than * DAY
                 chosen = session.items.with_text(source=source, before=before)
             if dry_run:
                 print(*sorted(purging.purged_with(session, set(chosen))), sep="\n")

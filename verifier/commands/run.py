@@ -4,6 +4,7 @@ import signal
 import threading
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -58,6 +59,7 @@ def run(
     ] = None,
 ) -> None:
     """Find each item's candidates, judge every pair, form stories, and store it all."""
+    from verifier.chores import doing_chores
     from verifier.engine import Engine
     from verifier.ingest import Ingest
     from verifier.lifecycle.editions import edition_of
@@ -107,7 +109,11 @@ def run(
 
     engine = Engine.load(settings)
     waiting: set[str] = set()
-    with Store(settings.db) as store, progress("Items") as advance:
+    with (
+        Store(settings.db) as store,
+        doing_chores(store, settings) if follow or is_piped else nullcontext(),
+        progress("Items") as advance,
+    ):
         route = Route.ARCHIVE if backfill else Route.NEWS
         out_file = OutFile(out, store) if out else None
         ingest = Ingest(store, engine, settings.index_size, route, quiet=backfill and not publish)

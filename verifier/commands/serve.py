@@ -17,6 +17,11 @@ app = Typer()
 
 @app.command(rich_help_panel=Panel.OPERATE)
 def serve(
+    feeds: Annotated[
+        list[str] | None,
+        Argument(metavar="[FEED]...", help="Feeds to poll: addresses, or files with one a line."),
+    ] = None,
+    interval: Annotated[float, Option(min=1, help="Seconds between polls of a feed.")] = 300,
     db: Db = None,
     host: Annotated[
         str | None, Option(help="Any but loopback needs accounts.", show_default="127.0.0.1")
@@ -30,7 +35,8 @@ def serve(
     models: ModelFolder = None,
     index_size: IndexSize = None,
 ) -> None:
-    """Serve the editors' console, the HTTP API under /api, and /metrics."""
+    """Serve the front page and the editors' console, the HTTP API under /api, and /metrics."""
+    from verifier.console.feeds import feed_addresses
     from verifier.console.server import Server
     from verifier.console.services import Services
     from verifier.console.settings import ConsoleSettings
@@ -47,8 +53,9 @@ def serve(
         index_size=index_size,
     )
     settings.check_exposure()
+    addresses = feed_addresses(feeds or [])
     with Store(settings.db) as store:
-        server = Server(Services(settings, store))
+        server = Server(Services(settings, store), addresses, interval)
         note(f"Serving {store.name} at {server.url} (Ctrl+C stops it)")
         # Uvicorn finishes the requests at hand, and then raises the signal again.
         signal.signal(signal.SIGTERM, signal.default_int_handler)

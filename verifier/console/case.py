@@ -1,7 +1,7 @@
 """All that is known about one pair."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from verifier.console import explanation
@@ -12,7 +12,7 @@ from verifier.model.events import Ruling, Verdict
 from verifier.model.item import Item
 from verifier.model.profile import Gate
 from verifier.serving.items import UnknownItemError, shown
-from verifier.serving.outline import Entry, related_box
+from verifier.serving.outline import Entry, linked
 from verifier.serving.truths import Truths
 from verifier.store import Session
 from verifier.store.items import ItemState
@@ -98,7 +98,7 @@ def other_holders(session: Session, one: ItemState, other: ItemState) -> int:
     guest, article = sorted((one, other), key=lambda item: item.kind.is_seed)
     if guest.kind.is_seed or not article.story:
         return 0
-    holders = (entry.state for entry in related_box(session, guest))
+    holders = (entry.state for entry in linked(session, guest))
     return sum(h.story == article.story and h.original != article.original for h in holders)
 
 
@@ -106,6 +106,13 @@ def reasons_for(session: Session, entries: Iterable[Entry]) -> dict[int, str]:
     """A sentence for each entry's link, by its `seq`."""
     decisions = session.decisions.served(entry.link.seq for entry in entries if entry.link)
     return {seq: explanation.sentence(decision) for seq, decision in decisions.items()}
+
+
+def why(entry: Entry, reasons: Mapping[int, str]) -> str:
+    """Why a related box has it."""
+    if entry.pin:
+        return "An editor pinned it."
+    return f"{entry.offer}." if entry.offer or not entry.link else reasons[entry.link.seq]
 
 
 def _says_why(decision: Decision) -> bool:

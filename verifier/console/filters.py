@@ -1,18 +1,11 @@
 """What templates can call. All of it returns plain text, which Jinja then escapes."""
 
-import re
 from datetime import UTC, datetime
 from urllib.parse import quote, urlencode
 
-from verifier.model.item import Item
+from verifier.model.item import Item, web_address
 
-_WEB_ADDRESS = re.compile(r"https?://[^\s/\\\x00-\x1f][^\x00-\x1f]*", re.IGNORECASE)
 _KIND_NAMES = {"image": "photo", "blog": "blog post"}
-
-
-def web_address(url: str | None) -> str | None:
-    """Only http(s) addresses may become links or pictures."""
-    return url if url and _WEB_ADDRESS.fullmatch(url) else None
 
 
 def shortened(text: str, length: int) -> str:

@@ -1,14 +1,18 @@
-"""Runs the application, and lifts embargoes while it runs."""
+"""Runs the application, and polls feeds and lifts embargoes while it runs."""
 
 import logging
 import socket
 import threading
+from collections.abc import Sequence
 
 import uvicorn
 
+from verifier.chores import doing_chores
 from verifier.console.app import create_app
+from verifier.console.feeds import take_polls
 from verifier.console.services import Services
 from verifier.errors import VerifierError
+from verifier.readers import polling
 
 _ROUND_SECONDS = 2
 _RETRY_SECONDS = 15
@@ -20,8 +24,12 @@ log = logging.getLogger(__name__)
 class Server(uvicorn.Server):
     """Listens from the moment that it is made, so that `url` knows the port."""
 
-    def __init__(self, services: Services) -> None:
+    def __init__(
+        self, services: Services, feeds: Sequence[str] = (), interval: float = 300
+    ) -> None:
         app, host, port = create_app(services), services.settings.host, services.settings.port
+        self._stopped = threading.Event()
+        self._polls = polling.follow(feeds, interval=interval, stop=self._stopped) if feeds else ()
         super().__init__(
             uvicorn.Config(
                 app,
@@ -41,15 +49,21 @@ class Server(uvicorn.Server):
         self.url = f"http://{f'[{host}]' if ':' in host else host}:{self._socket.getsockname()[1]}"
 
     def serve_until_stopped(self) -> None:
-        stopped = threading.Event()
-        housekeeper = threading.Thread(target=self._keep_house, args=[stopped], daemon=True)
-        housekeeper.start()
+        services, stopped = self._services, self._stopped
+        threads = [
+            threading.Thread(target=self._keep_house, args=[stopped], daemon=True),
+            threading.Thread(target=take_polls, args=[services, self._polls, stopped], daemon=True),
+        ]
+        for thread in threads:
+            thread.start()
         try:
-            self.run([self._socket])
+            with doing_chores(services.store, services.settings):
+                self.run([self._socket])
         finally:
             stopped.set()
-            self._services.replayer.stop()
-            housekeeper.join(_SHUTDOWN_SECONDS)
+            services.replayer.stop()
+            for thread in threads:
+                thread.join(_SHUTDOWN_SECONDS)
 
     def _keep_house(self, stopped: threading.Event) -> None:
         """The first round also loads the models and indexes, while pages are being served."""

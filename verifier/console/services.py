@@ -10,6 +10,7 @@ from fastapi import Depends, Request
 from verifier.console.replayer import Replayer
 from verifier.console.settings import ConsoleSettings
 from verifier.engine import Engine
+from verifier.front.top import FrontPage
 from verifier.ingest import Ingest
 from verifier.model.events import Event
 from verifier.model.item import Item
@@ -29,6 +30,7 @@ class Services:
         self.store = store
         self.finder = Finder()
         self.replayer = Replayer(self.ingest)
+        self.front_page = FrontPage()
         self._engine = engine
         self._ingest: Ingest | None = None
         self._lock = threading.RLock()

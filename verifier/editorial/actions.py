@@ -12,11 +12,15 @@ from msgspec.structs import replace
 from verifier.editorial.verdicts import undo_verdict
 from verifier.errors import AlreadyDoneError, VerifierError
 from verifier.model.events import Action, Event, Ruling, story_age
-from verifier.serving.items import shown
-from verifier.serving.publishing import all_copies, publish
+from verifier.model.item import web_address
+from verifier.serving.items import live_items, shown
+from verifier.serving.publishing import all_copies, publish, publish_cards, under_rulings
 from verifier.serving.truths import Truths
 from verifier.store import Session
 from verifier.store.items import ItemState
+
+_LONGEST_HEADLINE = 300
+_ONLY_OF_CARDS = (Action.THREAD, Action.HEADLINE, Action.HERO)
 
 
 def pin(session: Session, editor: str, item: str, story: str) -> list[Event]:
@@ -26,6 +30,19 @@ def pin(session: Session, editor: str, item: str, story: str) -> list[Event]:
     if truths.pin(pinned, story):
         return []
     return _enact(session, Ruling(0, Action.PIN, editor, time.time(), story, item, pinned.original))
+
+
+def attach(session: Session, editor: str, item: str, story: str) -> list[Event]:
+    """Link the item to each of the story's articles, later ones too. An article joins them."""
+    attached, (story, _) = shown(session, item), _story(session, story)
+    truths = Truths(session, [attached], [story])
+    truths.refuse_if_excluded([attached], story)
+    if attached.story == story or {*truths.on_story(story, Action.ATTACH)} & {
+        *truths.covering(attached)
+    }:
+        return []
+    ruling = Ruling(0, Action.ATTACH, editor, time.time(), story, item, attached.original)
+    return _enact(session, replace(ruling, previous=attached.story))
 
 
 def exclude(session: Session, editor: str, item: str, story: str | None = None) -> list[Event]:
@@ -76,14 +93,53 @@ def split(session: Session, editor: str, story: str, items: Collection[str]) -> 
     return _enact(session, ruling)
 
 
+def thread(session: Session, editor: str, story: str, thread: str | None = None) -> list[Event]:
+    """Move a story into a thread or, without one, out into a thread of its own."""
+    story, _ = _story(session, story)
+    target = thread and session.threads.resolve(thread)
+    if thread and not target:
+        raise VerifierError(f"There is no thread {thread!r}.")
+    current = session.threads.served([story])[story]
+    if target == current or (not target and session.threads.stories(current) == [story]):
+        return []
+    return _enact(session, Ruling(0, Action.THREAD, editor, time.time(), story, thread=target))
+
+
+def headline(
+    session: Session, editor: str, story: str, item: str | None = None, text: str | None = None
+) -> list[Event]:
+    """That of one of its articles, which then follows corrections, or the editor's own words."""
+    (story, members), text = _story(session, story), " ".join((text or "").split()) or None
+    if bool(item) == bool(text):
+        raise VerifierError("Give either an article or the words of a headline.")
+    if item and item not in {member.id for member in members}:
+        raise VerifierError(f"The item {item!r} is not in the story {story}.")
+    if text and len(text) > _LONGEST_HEADLINE:
+        raise VerifierError(f"A headline may have at most {_LONGEST_HEADLINE} characters.")
+    return _choose(session, Ruling(0, Action.HEADLINE, editor, time.time(), story, item, text=text))
+
+
+def hero(session: Session, editor: str, story: str, item: str) -> list[Event]:
+    chosen, (story, _) = shown(session, item), _story(session, story)
+    Truths(session, [chosen], [story]).refuse_if_excluded([chosen], story)
+    if not any(web_address(found.thumbnail) for found in live_items(session, [item]).values()):
+        raise VerifierError(f"The item {item!r} has no thumbnail to show.")
+    return _choose(session, Ruling(0, Action.HERO, editor, time.time(), story, item))
+
+
 def undo(session: Session, editor: str, seq: int) -> list[Event]:
     """Undo the ruling or the verdict at a place in the log."""
     ruling = session.rulings.get(seq)
     if not ruling or ruling.action is Action.MOVE:
         return undo_verdict(session, editor, seq)
-    session.rulings.set_in_force(seq, False)
     undoing = replace(ruling, action=Action.UNDO, editor=editor, at=time.time(), undoes=seq)
-    return _enact(session, undoing)
+    (undoing,) = session.log.append([undoing])
+    session.rulings.save(undoing)
+    # Once it is out of force, nothing leads to what it has reached since.
+    stories = Truths(session, (), ruling.stories).stories
+    reached = under_rulings(session, stories)
+    session.rulings.set_in_force(seq, False)
+    return [undoing, *_effects(session, ruling, stories, reached)]
 
 
 def _story(session: Session, story_id: str) -> tuple[str, list[ItemState]]:
@@ -93,9 +149,23 @@ def _story(session: Session, story_id: str) -> tuple[str, list[ItemState]]:
     return story, members
 
 
+def _choose(session: Session, choice: Ruling) -> list[Event]:
+    """Of a story's headlines or heroes, the latest choice counts."""
+    latest = Truths(session, (), [choice.story or ""]).on_story(choice.story, choice.action)[-1:]
+    is_repeat = any((ruling.item, ruling.text) == (choice.item, choice.text) for ruling in latest)
+    return [] if is_repeat else _enact(session, choice)
+
+
 def _enact(session: Session, ruling: Ruling) -> list[Event]:
     (ruling,) = session.log.append([ruling])
     session.rulings.save(ruling)
-    covered = all_copies(session, session.rulings.covered_by(ruling.undoes or ruling.seq))
-    stories = filter(None, (ruling.story, ruling.previous))
-    return [ruling, *publish(session, covered, stories=stories)]
+    return [ruling, *_effects(session, ruling, ruling.stories)]
+
+
+def _effects(
+    session: Session, ruling: Ruling, stories: set[str], reached: Collection[str] = ()
+) -> list[Event]:
+    if ruling.action in _ONLY_OF_CARDS:
+        return publish_cards(session, stories)
+    covered = all_copies(session, session.rulings.covered_by(ruling.seq))
+    return publish(session, [*covered, *reached], stories=stories)

@@ -9,7 +9,7 @@ from verifier.errors import AlreadyDoneError, VerifierError
 from verifier.model.decision import Outcome
 from verifier.model.events import Action, Event, Ruling, Verdict
 from verifier.serving.items import shown
-from verifier.serving.outline import related_box
+from verifier.serving.outline import linked
 from verifier.serving.publishing import all_copies, publish
 from verifier.serving.truths import Truths
 from verifier.store import Session
@@ -33,16 +33,20 @@ def give_verdict(
         raise VerifierError("Name two different items.")
     one, other = shown(session, seed), shown(session, candidate)
     link = session.decisions.link(seed, candidate) or Link.between(one, other)
+    truths = Truths(session, [one, other])
+    if verdict is None:  # The one to take back may have been given on a copy.
+        link = truths.verdict_between(one, other) or link
     if at is not None and at <= (link.verdict_at or 0):
         return []
-    truths = Truths(session, [one, other])
     if verdict is Outcome.PASSED and one.original != other.original:
         truths.refuse_if_excluded([one], other.story)
         truths.refuse_if_excluded([other], one.story)
     if at is None and _is_so_already(truths.verdict_between(one, other), link, verdict, one, other):
         return []
     given = Verdict(0, link.seed, link.candidate, verdict, editor, at or _after(link))
-    events = _put_in_force(session, given, [link])
+    is_taking_back = verdict is None and link.verdict_seq
+    heirs = session.decisions.links_with_verdicts(link.verdict_seq) if is_taking_back else []
+    events = _put_in_force(session, given, heirs or [link])
     if verdict and (move := _move(session, replace(given, seq=events[0].seq or 0))):
         session.rulings.save(move)
         events += publish(session, all_copies(session, move.moved))
@@ -127,4 +131,4 @@ def _is_alone(session: Session, seed: ItemState) -> bool:
 
 
 def _is_unlinked(session: Session, seed: ItemState) -> bool:
-    return all(entry.state.story != seed.story for entry in related_box(session, seed))
+    return all(entry.state.story != seed.story for entry in linked(session, seed))

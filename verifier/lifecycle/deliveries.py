@@ -126,6 +126,9 @@ class Deliveries:
 
         new = old
         match effect_of(item, old):
+            case Effect.TAKE if _is_a_mere_mention(item, old, route):
+                if _content_digest(item) != old.content_digest:
+                    self._skip(record, "is judged as stored; send corrections as items")
             case Effect.TAKE:
                 new = self._taken(record, old, route)
             case Effect.TAKE_IF_RELEASED if _is_released(item, old):
@@ -172,25 +175,26 @@ class Deliveries:
         if new == old:
             return old
         at = max(self._now, old.updated or 0) if meant is None else min(meant, self._now)
-        return replace(new, withdrawn_at=at)
+        return replace(new, withdrawn_at=max(at, old.withdrawn_at or 0))
 
     def _taken(self, record: Record, old: ItemState, route: Route) -> ItemState:
         item = record.item
         if record.holds is not None:
             for dropped in self._held[item.id] - {*record.holds}:
                 if (dropped, item.id) not in self.claims:
-                    self._holders[dropped].discard(item.id)
-                    self._held[item.id].discard(dropped)
+                    self._drop(dropped, item.id)
             for held in record.holds:
                 self._hold(held, item.id)
         parent = item.parent if item.parent != item.id else None
         if parent:
             self._hold(item.id, parent)
             if not record.inside:
-                self.claims.add((item.id, parent))
+                self._claim(item, parent, old)
             # What is on show must not take its words from something hidden.
             is_on_show = self._visibility(old) is Visibility.LIVE
             if is_on_show and self._visibility_of(parent) is not Visibility.LIVE:
+                if _content_digest(item) != old.content_digest:
+                    self._skip(record, f"keeps its words, since {parent!r} is not on show")
                 return old
         self.contents[item.id] = item
         route = old.route if old.digest and old.route is not Route.UNLISTED else route
@@ -217,6 +221,22 @@ class Deliveries:
     def _hold(self, item: str, holder: str) -> None:
         self._holders[item].add(holder)
         self._held[holder].add(item)
+
+    def _drop(self, item: str, holder: str) -> None:
+        self._holders[item].discard(holder)
+        self._held[holder].discard(item)
+        self.claims.discard((item, holder))
+        if (orphan := self.states.get(item)) and not (self._holders[item] or orphan.came_alone):
+            # So that a purge of the holder still finds it.
+            self.states[item] = replace(orphan, parent=holder)
+
+    def _claim(self, item: Item, parent: str, old: ItemState) -> None:
+        """A later revision corrects the parent that the item named. Any other adds one."""
+        if order_of(item, old) is Order.LATER:
+            for former in self._holders[item.id] - {parent}:
+                if (item.id, former) in self.claims:
+                    self._drop(item.id, former)
+        self.claims.add((item.id, parent))
 
     def settle(self) -> None:
         """Work out who may be shown from the bottom up, so that no two can uphold each other."""
@@ -262,6 +282,12 @@ def live_among(records: Iterable[Record]) -> tuple[dict[str, Item], Deliveries]:
     """What an empty store would show after these records."""
     batch = Deliveries.apply(None, [(record, Route.NEWS) for record in records])
     return {key: item for key, item in batch.contents.items() if batch.states[key].is_live}, batch
+
+
+def _is_a_mere_mention(item: Item, old: ItemState, route: Route) -> bool:
+    """A pair's message has no order with the items' own, so its text may be from before them."""
+    is_listed = bool(old.digest) and old.route is not Route.UNLISTED
+    return route is Route.UNLISTED and is_listed and order_of(item, old) is Order.UNORDERED
 
 
 def _is_released(item: Item, old: ItemState) -> bool:

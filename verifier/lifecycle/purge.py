@@ -49,6 +49,7 @@ def purge(store: Store, ids: Sequence[str]) -> int:
 
 def purged_with(session: Session, ids: set[str]) -> set[str]:
     """The stored ones of these, and what came in them, unless it came alone or in another too."""
+    ids = ids | session.items.dropped_by(ids)
     items = session.items.get(session.items.with_contents(ids))
     holdings = session.items.holders(items)
     holders = session.items.get(holder for _, holder in holdings)

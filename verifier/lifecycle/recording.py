@@ -7,13 +7,13 @@ from msgspec.structs import replace
 from verifier.lifecycle.deliveries import Deliveries
 from verifier.model.decision import Outcome
 from verifier.model.events import Event, ItemChange, ReviewDue
-from verifier.model.item import Item
-from verifier.model.profile import Profile
+from verifier.model.item import Item, language_code
+from verifier.model.profile import Gate, Profile
 from verifier.requests import Result
 from verifier.serving.publishing import publish
 from verifier.store import Session
 from verifier.store.aliases import Aliases
-from verifier.store.items import ItemState
+from verifier.store.items import ItemState, section_of
 from verifier.store.log import Quiet, never
 from verifier.stories.copies import part_from_copies
 
@@ -41,6 +41,7 @@ def record(
 
     ours = session.items.get(item.id for item in known)
     changed = [replace(item, copy_of=ours.get(item.id, item).copy_of) for item in changed]
+    changed = [_labelled(item, profiles.get(item.id)) for item in changed]
     session.items.save(changed)
     contents: dict[str, Item | Profile] = {**batch.contents, **profiles}
     session.documents.save(contents[item.id] for item in changed if item.id in contents)
@@ -55,10 +56,19 @@ def record(
         for key in corrected.intersection((link.seed, link.candidate))
         if link.verdict is Outcome.PASSED
     ]
-    affected = [*(item.id for item in known), *(event.item for event in events)]
+    regrouped = {item for item, _ in batch.holdings ^ batch.holdings_before} & batch.before.keys()
+    affected = [*(item.id for item in known), *(event.item for event in events), *regrouped]
     logged: list[Event] = [*changes, *events, *session.log.append(reviews, is_quiet)]
     logged += publish(session, affected, inherited, is_quiet=is_quiet) if affected else []
     return Result(changed, logged, batch.refusals, batch.skips)
+
+
+def _labelled(item: ItemState, profile: Profile | None) -> ItemState:
+    if not profile:
+        return item
+    declared = language_code(profile.item.language or "") or None
+    language = declared if profile.gate is Gate.UNSUPPORTED_LANGUAGE else "en"
+    return replace(item, section=section_of(profile.item.category), language=language)
 
 
 def _numbered(batch: Deliveries, change: ItemChange) -> ItemState:

@@ -25,15 +25,22 @@ class Override(StrEnum):
     OVERRULED = "overruled"
     CONFIRMED = "confirmed"
     PINNED = "pinned"
+    ATTACHED = "attached"
     SPLIT = "split"
     MERGED = "merged"
+    CAME_INSIDE = "came_inside"
 
     @property
     def passes(self) -> bool:
-        return self in (Override.CONFIRMED, Override.PINNED, Override.MERGED)
+        return self not in (
+            Override.WITHDRAWN,
+            Override.EXCLUDED,
+            Override.OVERRULED,
+            Override.SPLIT,
+        )
 
 
-_EDITORS_WORD = {
+_OVERRIDES = {
     Override.EXCLUDED: (
         "kept_apart",
         "An editor keeps one of them out of the other's story, or of everything",
@@ -41,10 +48,12 @@ _EDITORS_WORD = {
     Override.OVERRULED: ("editor", "An editor decided that they do not belong together"),
     Override.CONFIRMED: ("editor", "An editor decided that they belong together"),
     Override.PINNED: ("editor", "An editor pinned one of them in the other's story"),
+    Override.ATTACHED: ("editor", "An editor attached one of them to the other's story"),
     Override.SPLIT: ("kept_apart", "An editor split their stories apart"),
     Override.MERGED: ("editor", "An editor merged their stories"),
+    Override.CAME_INSIDE: ("offered", "The picture came with the article"),
 }
-_EDITORS_SIGNALS = {signal for signal, _ in _EDITORS_WORD.values()}
+_OVERRIDING_SIGNALS = {signal for signal, _ in _OVERRIDES.values()}
 
 
 class Evidence(Struct, frozen=True, gc=False):
@@ -111,6 +120,10 @@ class Decision(Struct, frozen=True, gc=False):
         """By how much it passes. What a gate fails, no points could pass."""
         return -math.inf if self.gate else self.score - self.threshold
 
+    @property
+    def is_measured(self) -> bool:
+        return any(row.rule == "prior" for row in self.breakdown)
+
     def other_than(self, item_id: str) -> str:
         return self.candidate if item_id == self.seed else self.seed
 
@@ -129,21 +142,24 @@ class Decision(Struct, frozen=True, gc=False):
         return replace(self, decision=Outcome.FAILED, gate=Gate.WITHDRAWN, **nothing)
 
     def overridden(self, override: Override | None) -> "Decision":
-        """An editor's word decides; the score stays, to show what the chain thought."""
+        """The override decides; the score stays, to show what the chain thought."""
         if override is None:
             return self
         if override is Override.WITHDRAWN:
             return self.withdrawn()
-        signal, reason = _EDITORS_WORD[override]
+        signal, reason = _OVERRIDES[override]
         rows = (*self.breakdown, Row("gate", signal, None, 0.0, reason))
         outcome = Outcome.PASSED if override.passes else Outcome.FAILED
-        return replace(self, decision=outcome, gate=Gate.EDITOR, breakdown=rows)
+        gate = Gate.OFFERED if override is Override.CAME_INSIDE else Gate.EDITOR
+        return replace(self, decision=outcome, gate=gate, breakdown=rows)
 
     def as_measured(self) -> "Decision":
         """The chain's own decision, whatever an editor said."""
-        if self.gate is not Gate.EDITOR:
+        if self.gate not in (Gate.EDITOR, Gate.OFFERED):
             return self
-        rows = [r for r in self.breakdown if r.rule != "gate" or r.signal not in _EDITORS_SIGNALS]
+        rows = [
+            r for r in self.breakdown if r.rule != "gate" or r.signal not in _OVERRIDING_SIGNALS
+        ]
         gate = next((Gate(row.signal) for row in rows if row.rule == "gate"), None)
         outcome = Outcome.PASSED if self.score >= self.threshold and not gate else Outcome.FAILED
         return replace(self, decision=outcome, gate=gate, breakdown=tuple(rows))

@@ -39,6 +39,15 @@ class CopyChange(Struct, frozen=True, tag="copy"):
     original: str | None
 
 
+class ThreadMove(Struct, frozen=True, tag="thread"):
+    """A story has moved to `thread`. Until it does, s12 is in t12, a thread of its own."""
+
+    seq: int
+    story: str
+    thread: str
+    previous: str
+
+
 class Verdict(Struct, frozen=True, tag="verdict"):
     """An editor's word on a pair; a null `verdict` takes it back.
 
@@ -68,6 +77,10 @@ class Action(StrEnum):
     EXCLUDE = "exclude"
     MERGE = "merge"
     SPLIT = "split"
+    ATTACH = "attach"
+    THREAD = "thread"
+    HEADLINE = "headline"
+    HERO = "hero"
     UNDO = "undo"
     # What a verdict does to its two articles' stories. It is logged as that verdict.
     MOVE = "move"
@@ -76,9 +89,10 @@ class Action(StrEnum):
 class Ruling(Struct, frozen=True, tag="ruling"):
     """An editor's word on more than a pair. The moves and decisions that it causes follow it.
 
-    A pin or an exclusion holds in `story` for `item` and for all copies of `original`; an
-    exclusion without a story holds everywhere. A merge or a split took the seeds `moved` from
-    `previous` to `story`. An undo repeats the ruling whose `seq` it names in `undoes`.
+    A pin, an attachment or an exclusion holds in `story` for `item` and for all copies of
+    `original`; an exclusion without a story holds everywhere. A merge or a split took the seeds
+    `moved` from `previous` to `story`. Others give `story` a `thread`, a hero `item`, or the
+    headline of `item` or of `text`. An undo repeats the ruling whose `seq` it names in `undoes`.
     """
 
     seq: int
@@ -91,6 +105,12 @@ class Ruling(Struct, frozen=True, tag="ruling"):
     previous: str | None = None
     moved: tuple[str, ...] = ()
     undoes: int | None = None
+    thread: str | None = None
+    text: str | None = None
+
+    @property
+    def stories(self) -> set[str]:
+        return set(filter(None, (self.story, self.previous)))
 
 
 class Activation(Struct, frozen=True, tag="activation"):
@@ -104,7 +124,15 @@ class Activation(Struct, frozen=True, tag="activation"):
 
 
 Change = (
-    ItemChange | StoryMove | StoryMerge | CopyChange | Verdict | ReviewDue | Ruling | Activation
+    ItemChange
+    | StoryMove
+    | StoryMerge
+    | CopyChange
+    | ThreadMove
+    | Verdict
+    | ReviewDue
+    | Ruling
+    | Activation
 )
 Event = Change | Decision
 
@@ -112,3 +140,12 @@ Event = Change | Decision
 def story_age(story: str) -> tuple[int, str]:
     """Lower is older: a story is named after a place in the log, as in s12 or s12-2."""
     return int(story[1:].partition("-")[0]), story
+
+
+def own_thread(story: str) -> str:
+    return f"t{story[1:]}"
+
+
+def first_story(thread: str) -> str:
+    """The one that a thread is named after."""
+    return f"s{thread[1:]}"

@@ -1,5 +1,6 @@
 """A news item in plain text: what every reader yields and the pipeline takes."""
 
+import re
 from enum import StrEnum
 from typing import Annotated, Any, Self
 
@@ -12,6 +13,8 @@ MAX_ID = 512  # fits a PostgreSQL index in any script
 MAX_LABEL = 2_000
 MAX_URL = 8_000
 MAX_TAGS = 1_000
+
+_WEB_ADDRESS = re.compile(r"https?://[^\s/\\\x00-\x1f][^\x00-\x1f]*", re.IGNORECASE)
 
 Label = Annotated[str, Field(max_length=MAX_LABEL)]
 Url = Annotated[str, Field(max_length=MAX_URL)]
@@ -76,3 +79,13 @@ class Item(BaseModel):
         if self.status is Status.USABLE and not (self.title or self.text or self.tags):
             raise ValueError("an item needs a title, a text or tags")
         return self
+
+
+def web_address(url: str | None) -> str | None:
+    """Only http(s) addresses may become links or pictures."""
+    return url if url and _WEB_ADDRESS.fullmatch(url) else None
+
+
+def language_code(tag: str) -> str:
+    """The en of en-GB."""
+    return re.split("[-_]", tag.strip().lower())[0]

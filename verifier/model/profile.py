@@ -49,6 +49,8 @@ class Gate(StrEnum):
     UNSUPPORTED_LANGUAGE = "unsupported_language"
     WITHDRAWN = "withdrawn"
     EDITOR = "editor"
+    # A picture that came with the article or, only in a related box, belongs to its story.
+    OFFERED = "offered"
 
 
 class Name(Struct, frozen=True, array_like=True, gc=False):

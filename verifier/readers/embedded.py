@@ -50,13 +50,14 @@ def embed(draft: Draft, attached: Iterable[Media] = ()) -> Draft:
     uses = Counter(_picture(media.url) for _, media in found)
     for number, (words, media) in enumerate(found, 1):
         is_told_by_address = media.url and uses[_picture(media.url)] == 1
+        url = absolute(media.url, fields.get("url") or "")
         own = {
             "id": media_id(fields["id"], media.url if is_told_by_address else "", words),
             "kind": media.kind,
             "title": media.title,
             "text": media.caption,
-            "url": absolute(media.url, fields.get("url") or ""),
-            "thumbnail": media.thumbnail,
+            "url": url,
+            "thumbnail": media.thumbnail or (url if media.kind is Kind.IMAGE else ""),
             "credit": media.credit,
             "tags": media.keywords,
         }

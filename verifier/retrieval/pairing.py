@@ -57,6 +57,11 @@ class Pairing:
         self._rebuilt: dict[str, Profile] = {}
         self._sides: dict[str, Side] = {}
 
+    def reading(self, session: Session) -> "Pairing":
+        """To go on in another session."""
+        self._session = session
+        return self
+
     def pair_up(self, items: Sequence[ItemState]) -> None:
         """Judge each item's old links again where its words have changed, and search for new."""
         self.states |= {item.id: item for item in items}
@@ -134,7 +139,14 @@ class Pairing:
         ]
 
     def margins_now(self, session: Session, items: Iterable[ItemState]) -> Margins:
-        """Under the lock: with what others have measured on these items meanwhile."""
+        """Under the lock: with what others have measured meanwhile, less what they have changed."""
+        now = session.items.get(self.states)
+        if changed := {key for key, item in now.items() if not self.is_unchanged(item)}:
+            for copies in self.same_text.values():
+                copies[:] = (key for key in copies if key not in changed)
+            for margins in self.margins.values():
+                for key in changed & margins.keys():
+                    del margins[key]
         for link in session.decisions.links_of(item.id for item in items):
             if link.margin is not None and (link.measured or 0) > self._recent.follower.seq:
                 self._note(link, link.margin)

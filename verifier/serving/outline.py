@@ -1,12 +1,12 @@
 """What belongs to a story or an item: the served links, with each text once."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from verifier.model.decision import Decision, Override
+from verifier.model.decision import Override
 from verifier.model.events import Action, Ruling
 from verifier.model.item import Kind
-from verifier.serving.items import UnknownItemError, shown
+from verifier.serving.items import UnknownItemError
 from verifier.serving.truths import Truths
 from verifier.store import Session
 from verifier.store.decisions import Link
@@ -30,6 +30,7 @@ class Entry:
     link: Link | None = None
     copies: list[str] = field(default_factory=list)
     pin: Ruling | None = None
+    offer: str | None = None  # why a related box has it, other than for a link
 
     @property
     def id(self) -> str:
@@ -67,10 +68,9 @@ class Outline:
 
     @property
     def glimpse(self) -> list[Entry]:
-        """For a list of stories: the latest other reports, and the best photos and videos."""
-        later = [entry for entry in self.newest_first if entry is not self.lead]
+        """For a list of stories: the latest reports, and the best photos and videos."""
         media = [entry for entry in self.attached if entry.state.kind is not Kind.COMMENT]
-        return later[:_GLIMPSED] + media[:_GLIMPSED]
+        return self.newest_first[:_GLIMPSED] + media[:_GLIMPSED]
 
     def of_kind(self, kind: str) -> list[Entry]:
         return [entry for entry in self.attached if entry.state.kind == kind]
@@ -89,35 +89,32 @@ def outline_of(session: Session, story_id: str) -> Outline:
         else:
             reports[member.original] = Entry(member, met.pop(member.original, Entry(member)).link)
     truths = Truths(session, [entry.state for entry in (*reports.values(), *met.values())])
-    others = _pins_first(met.values(), truths, story)
+    others = pins_first(met.values(), truths, story)
     return Outline(
         story,
-        reports=_pins_first(reports.values(), truths, story),
+        reports=pins_first(reports.values(), truths, story),
         attached=[entry for entry in others if entry.passed and not entry.state.kind.is_seed],
         elsewhere=[entry for entry in others if entry.passed and entry.state.kind.is_seed],
         near_misses=_nearest(met.values()),
-        rulings=truths.on_story(story, Action.PIN, Action.EXCLUDE, Action.MERGE, Action.SPLIT),
+        rulings=truths.on_story(story, *{*Action} - {Action.MOVE}),
     )
 
 
-def related_box(session: Session, item: ItemState, kinds: Collection[Kind] = ()) -> list[Entry]:
-    """Pins, then what editors confirmed, then the rest by score. Copies share their links."""
-    met = _met(session, _copies(session, item), only_passed=True).values()
-    entries = [entry for entry in met if not kinds or entry.state.kind in kinds]
-    return _pins_first(entries, Truths(session, [entry.state for entry in entries]), item.story)
+def linked(session: Session, item: ItemState) -> list[Entry]:
+    """What editors confirmed, then the rest by score. Copies share their links."""
+    return list(_met(session, _copies(session, item), only_passed=True).values())
 
 
-def related_decisions(session: Session, item_id: str) -> list[Decision]:
-    """The same box as decisions. Each names the item asked for, whichever copy was judged."""
-    box = [(e, e.link) for e in related_box(session, shown(session, item_id)) if e.link]
-    served = session.decisions.served(link.seq for _, link in box)
-    decisions = []
-    for entry, link in box:
-        judged = link.seed if link.seed in (entry.id, *entry.copies) else link.candidate
-        if (decision := served[link.seq]).passed:
-            ours = decision.as_for_copy(link.other_than(judged), item_id)
-            decisions.append(ours.as_for_copy(judged, entry.id))
-    return decisions
+def pictures_of(session: Session, story: str) -> list[Entry]:
+    """The photos and videos that are linked to any of a story's articles, best first."""
+    links = sorted(session.decisions.picture_links(story), key=_rank)
+    items = session.items.get(link.candidate for link in links)
+    items |= session.items.get({item.original for item in items.values()} - items.keys())
+    best: dict[str, Entry] = {}
+    for link in links:
+        if (picture := items[items[link.candidate].original]).is_live:
+            best.setdefault(picture.id, Entry(picture, link))
+    return pins_first(best.values(), Truths(session, [e.state for e in best.values()]), story)
 
 
 def near_misses(session: Session, item: ItemState) -> list[Entry]:
@@ -155,7 +152,7 @@ def _rank(link: Link) -> tuple[bool, bool, bool, float, str]:
     return not link.passed, not is_confirmed, not link.measured, -link.score, link.id
 
 
-def _pins_first(entries: Iterable[Entry], truths: Truths, story: str | None) -> list[Entry]:
+def pins_first(entries: Iterable[Entry], truths: Truths, story: str | None) -> list[Entry]:
     pinned = [replace(entry, pin=truths.pin(entry.state, story)) for entry in entries]
     return sorted(pinned, key=lambda entry: not entry.pin)
 

@@ -5,16 +5,21 @@ cannot disagree.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import chain, product
 
 from msgspec.structs import replace
 
 from verifier.model.decision import Decision, Outcome, Override
-from verifier.model.events import Action, Event, StoryMove
+from verifier.model.events import Action, Event, StoryMove, ThreadMove
+from verifier.model.item import PICTURES
 from verifier.serving.truths import Truths
 from verifier.store import Session
 from verifier.store.decisions import Link
 from verifier.store.items import ItemState
 from verifier.store.log import Quiet, never
+
+# To link all of two merged stories to each other would fill no box any better.
+_LINKED_ACROSS_A_MERGE = 10
 
 
 def publish(
@@ -25,15 +30,31 @@ def publish(
     is_quiet: Quiet = never,
 ) -> list[Event]:
     """`items` have changed, pairs were newly `measured`, and rulings on `stories` came or went."""
-    changed = {*items, *_under_rulings(session, stories)}
+    stories = set(stories)
+    changed = {*items, *under_rulings(session, stories)}
     moves = _move(session, changed)
     # What is ruled on a story follows its last article, and so may reach others.
-    if redirected := _under_rulings(session, _redirect(session, moves)):
+    if redirected := under_rulings(session, _redirect(session, moves)):
         further = _move(session, redirected)
         _redirect(session, further)
         moves += further
-    logged = session.log.append(moves, is_quiet)
-    return [*logged, *_relink(session, changed | redirected, measured, is_quiet)]
+    changed |= redirected
+    stories |= {story for move in moves for story in (move.story, move.previous) if story}
+    changes: list[Event] = [*moves, *_rethread(session, stories)]
+    events = session.log.append(changes, is_quiet)
+    decisions, linked = _relink(session, changed, measured, is_quiet)
+    _stamp(session, changed | linked, stories)
+    return [*events, *decisions]
+
+
+def publish_cards(
+    session: Session, stories: Collection[str], is_quiet: Quiet = never
+) -> list[Event]:
+    """These stories have another thread, headline or hero, which moves no item and no link."""
+    moves: list[Event] = [*_rethread(session, stories)]
+    events = session.log.append(moves, is_quiet)
+    _stamp(session, set(), set(stories))
+    return events
 
 
 def publish_all_rulings(session: Session) -> None:
@@ -48,7 +69,7 @@ def all_copies(session: Session, ids: Iterable[str]) -> list[str]:
     return session.items.copies(*{item.original for item in session.items.get(ids).values()})
 
 
-def _under_rulings(session: Session, stories: Iterable[str]) -> set[str]:
+def under_rulings(session: Session, stories: Iterable[str]) -> set[str]:
     """The articles of these stories, and of those that rulings tie to them."""
     if not (stories := set(stories)):
         return set()
@@ -60,7 +81,7 @@ def _under_rulings(session: Session, stories: Iterable[str]) -> set[str]:
 
 
 def _move(session: Session, ids: Collection[str]) -> list[StoryMove]:
-    items = sorted(session.items.get(ids).values(), key=lambda item: item.arrival or 0)
+    items = sorted(session.items.get(ids).values(), key=_arrival)
     truths = Truths(session, items)
     moves = [
         StoryMove(0, item.id, story, item.story)
@@ -84,15 +105,36 @@ def _redirect(session: Session, moves: Collection[StoryMove]) -> set[str]:
     return {story for ends in (refilled | emptied).items() for story in ends}
 
 
+def _rethread(session: Session, stories: Collection[str]) -> list[ThreadMove]:
+    if not stories:
+        return []
+    truths = Truths(session, (), stories)
+    moves = [
+        ThreadMove(0, story, thread, served)
+        for story, served in sorted(session.threads.served(truths.stories).items())
+        if (thread := truths.thread_of(story)) != served
+    ]
+    session.threads.serve({move.story: move.thread for move in moves})
+    return moves
+
+
+def _stamp(session: Session, ids: set[str], stories: set[str]) -> None:
+    """Tells whoever keeps cards in memory which of them to make again."""
+    holders = {holder for _, holder in session.items.holders(ids)}
+    concerned = Truths(session, session.items.get(ids | holders).values(), stories).stories
+    session.stories.stamp(concerned, session.log.head())
+
+
 def _relink(
     session: Session,
     ids: Collection[str],
     measured: Collection[Decision],
     is_quiet: Quiet,
-) -> list[Decision]:
+) -> tuple[list[Decision], set[str]]:
+    """The decisions that it logged, and the items whose links are or were passed."""
     findings = {decision.id: decision for decision in measured}
     links = {d.id: Link(d.id, d.seed, d.candidate) for d in measured}
-    links = {link.id: link for link in _ruled_links(session, ids)} | links
+    links = {k.id: k for k in (*_ruled_links(session, ids), *_own_links(session, ids))} | links
     links |= session.decisions.links(links)
     links |= {link.id: link for link in session.decisions.links_of(ids)}
     items = session.items.get(key for link in links.values() for key in (link.seed, link.candidate))
@@ -105,7 +147,11 @@ def _relink(
         else:
             # Until corrected text is measured, a link that the chain passed can only stay or go.
             is_shown = link.passed and not link.override
-            passes = (link.margin or 0) >= 0 and (link.is_current(items) or is_shown)
+            passes = (
+                link.margin is not None
+                and link.margin >= 0
+                and (link.is_current(items) or is_shown)
+            )
         override = truths.override(items[link.seed], items[link.candidate], passes)
         now = replace(link, passed=override.passes if override else passes, override=override)
         is_news = link.passed if override is Override.WITHDRAWN else now != link
@@ -119,30 +165,49 @@ def _relink(
     served = (_as_served(link, known.get(link.id), items) for link in outdated)
     logged = session.log.append(served, is_quiet)
     session.decisions.save_links(
-        _stamped(link, decision, findings.get(link.id))
+        _numbered(link, decision, findings.get(link.id))
         for link, decision in zip(outdated, logged, strict=True)
     )
-    return logged
+    shown = (link for link in (*links.values(), *outdated) if link.passed)
+    return logged, {key for link in shown for key in (link.seed, link.candidate)}
 
 
-def _stamped(link: Link, served: Decision, measured: Decision | None) -> Link:
+def _numbered(link: Link, served: Decision, measured: Decision | None) -> Link:
     link = replace(link, seq=served.seq or 0, score=served.score)
     return replace(link, measured=link.seq, margin=measured.margin) if measured else link
 
 
 def _ruled_links(session: Session, ids: Collection[str]) -> Iterator[Link]:
-    """Pairs that a pin or a merge may join, though the search never proposed them."""
+    """Pairs that an editor's ruling may join, though the search never proposed them."""
     items = [item for item in session.items.get(ids).values() if item.is_live and not item.copy_of]
     truths = Truths(session, items)
     for story in truths.stories:
-        if not (rulings := truths.on_story(story, Action.PIN, Action.MERGE)):
-            continue
-        named = all_copies(session, session.rulings.covered_by(*(r.seq for r in rulings)))
-        guests = [item for item in session.items.get(named).values() if not item.copy_of]
-        for member in session.stories.members(story):
-            for guest in () if member.copy_of else guests:
+        rulings = truths.on_story(story, Action.PIN, Action.ATTACH, Action.MERGE)
+        members = [m for m in session.stories.members(story) if not m.copy_of] if rulings else []
+        for ruling in rulings:
+            named = session.items.get(all_copies(session, session.rulings.covered_by(ruling.seq)))
+            guests = sorted((i for i in named.values() if not i.copy_of), key=_arrival)
+            pairs: Iterable[tuple[ItemState, ItemState]] = product(members, guests)
+            if ruling.action is Action.MERGE:
+                hosts, first = [m for m in members if m.id not in named], _LINKED_ACROSS_A_MERGE
+                pairs = chain(product(hosts[:first], guests), product(hosts, guests[:first]))
+            for member, guest in pairs:
                 if guest.id != member.id and (member.id in ids or guest.id in ids):
                     yield Link.between(member, guest)
+
+
+def _arrival(item: ItemState) -> int:
+    return item.arrival or 0
+
+
+def _own_links(session: Session, ids: Collection[str]) -> Iterator[Link]:
+    """Nor need the search have proposed an article's own pictures."""
+    holdings = session.items.holders([*ids, *(held.id for held in session.items.held_by(ids))])
+    items = session.items.get(key for holding in holdings for key in holding)
+    items = {key: item for key, item in items.items() if item.is_live and not item.unjudged}
+    for held, holder in holdings:
+        if held in items and holder in items and items[held].kind in PICTURES:
+            yield Link.between(items[holder], items[held])
 
 
 def _as_served(link: Link, findings: Decision | None, items: Mapping[str, ItemState]) -> Decision:
@@ -150,7 +215,7 @@ def _as_served(link: Link, findings: Decision | None, items: Mapping[str, ItemSt
         decision = findings.overridden(link.override)
     else:
         blank = Decision.unmeasured(link.seed, link.candidate, items[link.candidate].kind)
-        lapsed = blank.withdrawn("The editor's word that joined them no longer stands")
+        lapsed = blank.withdrawn("What joined them no longer holds")
         decision = blank.overridden(link.override) if link.override else lapsed
     outcome = Outcome.PASSED if link.passed else Outcome.FAILED
     return replace(decision, decision=outcome, story=items[link.seed].story)

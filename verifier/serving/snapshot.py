@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from verifier.model.events import CopyChange, Event, StoryMove
+from verifier.model.events import CopyChange, Event, StoryMove, ThreadMove, own_thread
 from verifier.store import Session
 from verifier.store.snapshot import Snapshot
 
@@ -25,4 +25,6 @@ def snapshot(session: Session) -> Iterator[Event | SnapshotEnd]:
             yield StoryMove(head, item, story, None)
         if original:
             yield CopyChange(head, item, original)
+    for story, thread in session.threads.all_served().items():
+        yield ThreadMove(head, story, thread, own_thread(story))
     yield SnapshotEnd(head)

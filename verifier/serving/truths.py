@@ -1,11 +1,13 @@
 """What was said, measured and ruled about some items, and what follows from it."""
 
+import math
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
 from verifier.errors import VerifierError
 from verifier.model.decision import Outcome, Override
-from verifier.model.events import Action, Ruling
+from verifier.model.events import Action, Ruling, first_story, own_thread
+from verifier.model.item import PICTURES
 from verifier.store import Session
 from verifier.store.decisions import Link
 from verifier.store.items import ItemState
@@ -13,7 +15,7 @@ from verifier.store.stories import Redirect
 
 
 class Truths:
-    """`story_of` and `override` are the whole of what is served. It only reads."""
+    """`story_of`, `thread_of` and `override` are the whole of what is served. It only reads."""
 
     def __init__(
         self, session: Session, items: Collection[ItemState], stories: Iterable[str] = ()
@@ -22,6 +24,7 @@ class Truths:
         self.stories = {*stories, *(s for item in items for s in (item.formed, item.story) if s)}
         self._session = session
         self._originals = {item.original for item in items}
+        self._pictures = [item.id for item in items if item.kind in PICTURES]
         self._covering: dict[str, list[Ruling]] = {}
         self._redirects: dict[str, Redirect] = {}
         rulings: set[Ruling] = set()
@@ -47,11 +50,21 @@ class Truths:
             match ruling.action:
                 case Action.MERGE if story == self._renamed(ruling.previous):
                     story = self._renamed(ruling.story) or story
-                case Action.SPLIT | Action.MOVE:
+                case Action.SPLIT | Action.MOVE | Action.ATTACH:
                     story = self._renamed(ruling.story) or story
                 case Action.EXCLUDE if self._bars(ruling, story):
-                    story = f"s{ruling.seq}"
+                    story = self._renamed(f"s{ruling.seq}") or story
         return story
+
+    def thread_of(self, story: str, before: float = math.inf) -> str:
+        """An editor's choice, else that of the story that it was split from, else the chain's."""
+        if chosen := self.on_story(story, Action.THREAD):
+            thread = chosen[-1].thread or f"t{chosen[-1].seq}"
+            return self._sagas.get(first_story(thread), thread)
+        for split in self.on_story(story, Action.SPLIT):
+            if split.story == story and split.seq < before:
+                return self.thread_of(self._now(split.previous) or story, split.seq)
+        return self._sagas.get(story, own_thread(story))
 
     def override(self, one: ItemState, other: ItemState, passes: bool) -> Override | None:
         """What decides a pair in the chain's place. `passes` is the chain's own opinion."""
@@ -61,13 +74,17 @@ class Truths:
             return Override.EXCLUDED
         if link := self.verdict_between(one, other):
             return Override.CONFIRMED if link.verdict is Outcome.PASSED else Override.OVERRULED
-        if not self.rulings or one.original == other.original:
+        if one.original == other.original:
             return None
         is_split = self.split_between(one.story, other.story)
         if passes and not is_split:
             return None
         if self.pin(one, other.story) or self.pin(other, one.story):
             return Override.PINNED
+        if self._holds(one, other.story, Action.ATTACH) or self._holds(
+            other, one.story, Action.ATTACH
+        ):
+            return Override.ATTACHED
         if is_split:
             return Override.SPLIT
         merges = self.on_story(one.story, Action.MERGE) if one.story == other.story else ()
@@ -75,7 +92,10 @@ class Truths:
             (merge in self.covering(one)) != (merge in self.covering(other)) for merge in merges
         ):
             return Override.MERGED
-        return None
+        is_inside = (
+            other.kind in PICTURES and one.kind.is_seed and (other.id, one.id) in self.holdings
+        )
+        return Override.CAME_INSIDE if is_inside else None
 
     def verdict_between(self, one: ItemState, other: ItemState) -> Link | None:
         """The latest verdict on any copies of the two holds for all of them."""
@@ -96,8 +116,7 @@ class Truths:
             raise VerifierError(f"{ruling.editor} keeps {ruling.item!r} out; undo that first.")
 
     def pin(self, item: ItemState, story: str | None) -> Ruling | None:
-        pins = (r for r in self.covering(item) if r.action is Action.PIN)
-        return next((ruling for ruling in pins if self._now(ruling.story) == story), None)
+        return self._holds(item, story, Action.PIN)
 
     def split_between(self, one: str | None, other: str | None) -> Ruling | None:
         splits = self.on_story(one, Action.SPLIT) if other and other != one else ()
@@ -117,8 +136,18 @@ class Truths:
             yield from self._covering.get(key, ())
 
     @cached_property
+    def holdings(self) -> set[tuple[str, str]]:
+        """Each of the pictures with each item that it came in."""
+        return self._session.items.holders(self._pictures)
+
+    @cached_property
     def _verdicts(self) -> dict[frozenset[str], Link]:
         return self._session.decisions.verdicts_on_texts(self._originals)
+
+    @cached_property
+    def _sagas(self) -> dict[str, str]:
+        chosen = (first_story(ruling.thread) for ruling in self.rulings if ruling.thread)
+        return self._session.threads.formed([*self.stories, *chosen])
 
     @cached_property
     def _by_story(self) -> dict[str, list[Ruling]]:
@@ -127,6 +156,10 @@ class Truths:
             for story in filter(None, self._parties(ruling)):
                 by_story.setdefault(story, []).append(ruling)
         return by_story
+
+    def _holds(self, item: ItemState, story: str | None, action: Action) -> Ruling | None:
+        rulings = (ruling for ruling in self.covering(item) if ruling.action is action)
+        return next((ruling for ruling in rulings if self._now(ruling.story) == story), None)
 
     def _bars(self, exclusion: Ruling, story: str | None) -> bool:
         return exclusion.story is None or self._now(story) in self._parties(exclusion)
@@ -158,4 +191,9 @@ class Truths:
 
 
 def _stories_in(rulings: Iterable[Ruling]) -> set[str]:
-    return {story for ruling in rulings for story in (ruling.story, ruling.previous) if story}
+    """Those that they name, and those that exclusions have opened."""
+    return {
+        story
+        for ruling in rulings
+        for story in (*ruling.stories, *[f"s{ruling.seq}"] * (ruling.action is Action.EXCLUDE))
+    }

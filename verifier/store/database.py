@@ -28,6 +28,7 @@ from verifier.store.log import Log
 from verifier.store.rulings import Rulings
 from verifier.store.stories import Stories
 from verifier.store.table import Gateway
+from verifier.store.threads import Threads
 from verifier.store.versions import Versions
 
 VERSION_TABLE = "verifier_version"
@@ -38,6 +39,7 @@ _LOCK_WAIT_SECONDS = 60
 _IDLE_WITH_LOCK_SECONDS = 30
 _MIGRATION_LOCK = 0x76657269
 _READ_ONLY_OR_DENIED = ("25006", "42501")
+_PAST_A_LIMIT = "54000"  # such as a value too long for an index
 _ONLY_READS = "verifier_only_reads"
 
 AnyGateway = TypeVar("AnyGateway", bound=Gateway)
@@ -57,6 +59,7 @@ class Session:
         self.decisions = Decisions(connection)
         self.stories = Stories(connection)
         self.rulings = Rulings(connection)
+        self.threads = Threads(connection)
         self.cursors = Cursors(connection)
         self.versions = Versions(connection)
         self._connection = connection
@@ -138,9 +141,12 @@ class Store:
             with self._engine.connect() as connection:
                 yield connection
         except exc.DataError:
-            raise  # The only kind that a message can be to blame for.
+            raise  # A message is to blame, and to send it again would not help.
         except exc.DBAPIError as error:
-            if getattr(error.orig, "sqlstate", None) in _READ_ONLY_OR_DENIED:
+            state = getattr(error.orig, "sqlstate", None)
+            if state == _PAST_A_LIMIT:
+                raise
+            if state in _READ_ONLY_OR_DENIED:
                 # After a failover, only a new connection reaches the new primary.
                 self._engine.dispose()
             raise StoreUnavailableError(f"The store {self.name} failed: {error.orig}") from error

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import msgspec
 from msgspec.structs import asdict, replace
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, exists, func, select
 
 from verifier.model.decision import Decision, Outcome, Override, pair_id
+from verifier.model.item import PICTURES
 from verifier.store.items import Items, ItemState
 from verifier.store.review import ReviewQueue
 from verifier.store.schema import decisions, items, pairs
@@ -70,6 +71,13 @@ class Decisions(Gateway):
         ids, query = list(item_ids), select(pairs).where(*[pairs.c.passed] * only_passed)
         rows = self._rows(query, pairs.c.seed, ids) + self._rows(query, pairs.c.candidate, ids)
         return sorted(set(_links(rows)), key=lambda link: (link.seq, link.id))
+
+    def picture_links(self, story: str) -> list[Link]:
+        """Those that pass between the story's articles and photos or videos."""
+        seed, picture = items.alias(), items.alias()
+        is_picture = exists().where(picture.c.id == pairs.c.candidate, picture.c.kind.in_(PICTURES))
+        query = select(pairs).where(pairs.c.seed == seed.c.id, pairs.c.passed, is_picture)
+        return _links(self._rows(query, seed.c.story, [story]))
 
     def links_with_verdicts(self, seq: int | None = None) -> list[Link]:
         """All, or those under one verdict: its own pair, and any copy's that inherited it."""

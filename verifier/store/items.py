@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 import msgspec
-from sqlalchemy import func, select
+from sqlalchemy import exists, func, select
 
 from verifier.model.item import FAMILIES, Kind, Status
 from verifier.store.schema import holders, items, seen
@@ -64,6 +64,10 @@ class ItemState(msgspec.Struct, frozen=True, kw_only=True):
     formed: str | None = None
     formed_by: str | None = None
 
+    # What a front page is filtered by.
+    section: str | None = None
+    language: str | None = None
+
     # Served.
     story: str | None = None
 
@@ -75,6 +79,11 @@ class ItemState(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def is_searchable(self) -> bool:
         return self.is_live and self.route is not Route.UNLISTED
+
+    @property
+    def moment(self) -> float:
+        """When it was published or, if it does not say or that is yet to come, first shown."""
+        return self.recency if self.route is not Route.ARCHIVE else self.published or self.received
 
     @property
     def original(self) -> str:
@@ -107,6 +116,16 @@ class Items(Gateway):
             *[holders.c.is_claimed] * only_claimed
         )
         return set(map(tuple, self._rows(query, holders.c.item, ids)))
+
+    def held_by(self, ids: Iterable[str]) -> list[ItemState]:
+        query = select(items).where(items.c.id == holders.c.item).order_by(items.c.arrival)
+        return item_states(self._rows(query, holders.c.holder, ids))
+
+    def dropped_by(self, ids: Iterable[str]) -> set[str]:
+        """What last came in one of these items, and is now held by nothing."""
+        is_held = exists().where(holders.c.item == items.c.id)
+        query = select(items.c.id).where(~is_held, ~items.c.came_alone)
+        return {row.id for row in self._rows(query, items.c.parent, ids)}
 
     def with_contents(self, ids: Iterable[str]) -> set[str]:
         """These ids, and those of everything that they hold, however deep."""
@@ -179,3 +198,7 @@ class Items(Gateway):
 
 def item_states(rows: Sequence[Any]) -> list[ItemState]:
     return msgspec.convert(rows, list[ItemState], from_attributes=True)
+
+
+def section_of(category: str | None) -> str | None:
+    return (category or "").strip().casefold() or None

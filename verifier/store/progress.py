@@ -1,4 +1,4 @@
-"""How far Kafka's workers and their relay have come. None of it needs the write lock."""
+"""How far Kafka's workers, their relay and webhooks have come, without the write lock."""
 
 import secrets
 from collections.abc import Mapping
@@ -18,32 +18,32 @@ Partition = tuple[str, int]
 
 
 class Lease(NamedTuple):
-    """The relay has published the log up to `seq`. `token` changes with every renewal."""
+    """The log has been sent to `name` up to `seq`. `token` changes with every renewal."""
 
-    seq: int
-    token: int
+    name: str
+    seq: int = 0
+    token: int = _FREE
 
     @property
     def is_free(self) -> bool:
         return self.token == _FREE
 
 
-_UNTOUCHED = Lease(0, _FREE)
-
-
 class Progress(Gateway):
-    def lease(self) -> Lease:
-        return Lease(*(Cursors(self._connection).get(RELAY) or _UNTOUCHED))
+    def lease(self, name: str = RELAY) -> Lease:
+        return Lease(name, *Cursors(self._connection).get(name) or ())
 
     def renew(self, lease: Lease, seq: int) -> Lease | None:
         """Take the lease and move it to `seq`, unless someone has touched it since it was read."""
-        if lease == _UNTOUCHED:
-            self._upsert(cursors, [{"name": RELAY, "seq": 0, "position": _FREE}], overwrite=False)
-        renewed = Lease(seq, secrets.randbits(62) + 1)
+        if lease == Lease(lease.name):
+            self._upsert(
+                cursors, [{"name": lease.name, "seq": 0, "position": _FREE}], overwrite=False
+            )
+        renewed = Lease(lease.name, seq, secrets.randbits(62) + 1)
         return renewed if self._swap(lease, renewed) else None
 
     def release(self, lease: Lease) -> None:
-        self._swap(lease, Lease(lease.seq, _FREE))
+        self._swap(lease, lease._replace(token=_FREE))
 
     def offsets(self, group: str) -> dict[Partition, int]:
         """For each partition, the offset of the first message that the group has yet to store."""
@@ -63,6 +63,6 @@ class Progress(Gateway):
 
     def _swap(self, old: Lease, new: Lease) -> bool:
         is_untouched = cursors.c.seq == old.seq, cursors.c.position == old.token
-        update = cursors.update().where(cursors.c.name == RELAY, *is_untouched)
+        update = cursors.update().where(cursors.c.name == old.name, *is_untouched)
         changed = self._connection.execute(update.values(seq=new.seq, position=new.token))
         return bool(changed.rowcount)

@@ -52,7 +52,7 @@ items = Table(
     Column("expires", Double),
     Column("came_alone", Boolean, nullable=False),
     Column("embargoed_until", Double),
-    Column("parent", Text),
+    Column("parent", Text, index=True),
     Column("version", Text),
     Column("updated", Double),
     Column("digest", Text, nullable=False),
@@ -65,6 +65,8 @@ items = Table(
     Column("unjudged", BigInteger, index=True),
     Column("formed", Text, index=True),
     Column("formed_by", Text),
+    Column("section", Text),
+    Column("language", Text),
     Column("copy_of", Text, index=True),
     Column("story", Text, index=True),
 )
@@ -128,6 +130,9 @@ stories = Table(
     Column("id", Text, primary_key=True),
     Column("merged_into", Text, index=True),
     Column("is_retired", Boolean),
+    Column("formed_thread", Text, index=True),
+    Column("thread", Text, index=True),
+    Column("stamp", BigInteger),
 )
 
 former_stories = Table(

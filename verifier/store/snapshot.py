@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import Select, select
 
+from verifier.model.decision import Override
 from verifier.store.schema import items, pairs
 from verifier.store.table import Gateway
 
@@ -13,8 +14,9 @@ _PAGE = 1000
 
 class Snapshot(Gateway):
     def passed(self) -> Iterator[list[int]]:
-        """The seqs of the PASSED decisions in force."""
-        for rows in self._pages(select(pairs.c.id, pairs.c.seq).where(pairs.c.passed)):
+        """The seqs of the PASSED decisions in force, and of editors' overrules."""
+        matters = pairs.c.passed | (pairs.c.override == Override.OVERRULED)
+        for rows in self._pages(select(pairs.c.id, pairs.c.seq).where(matters)):
             yield [row.seq for row in rows]
 
     def places(self) -> Iterator[tuple[str, str | None, str | None]]:

@@ -1,5 +1,6 @@
 """Which story each seed is in, as the chain formed it and as it is served."""
 
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ from sqlalchemy import ColumnElement, select
 
 from verifier.store.items import ItemState, Visibility, item_states
 from verifier.store.schema import former_stories, items, stories
-from verifier.store.table import Gateway
+from verifier.store.table import Gateway, chunked
 
 
 class Redirect(NamedTuple):
@@ -41,6 +42,19 @@ class Stories(Gateway):
     def open(self, ids: Iterable[str]) -> None:
         self._upsert(stories, [{"id": story} for story in ids])
 
+    def stamp(self, ids: Iterable[str], seq: int) -> None:
+        """Note that something in these stories may have changed."""
+        for part in chunked(ids):
+            self._connection.execute(
+                stories.update().where(stories.c.id.in_(part)).values(stamp=seq)
+            )
+
+    def stamps(self, ids: Iterable[str]) -> dict[str, int]:
+        """In the order given."""
+        rows = self._rows(select(stories), stories.c.id, ids := list(ids))
+        found = {row.id: row.stamp or 0 for row in rows}
+        return {story: found[story] for story in ids if story in found}
+
     def known(self, ids: Iterable[str]) -> set[str]:
         return {row.id for row in self._rows(select(stories.c.id), stories.c.id, ids)}
 
@@ -53,7 +67,8 @@ class Stories(Gateway):
         return item_states(self._rows(select(items).order_by(items.c.arrival), items.c.story, ids))
 
     def membership(self) -> Iterator[tuple[str, str]]:
-        query = select(items.c.id, items.c.story).where(items.c.story.is_not(None))
+        is_current = items.c.expires.is_(None) | (items.c.expires > time.time())
+        query = select(items.c.id, items.c.story).where(items.c.story.is_not(None), is_current)
         rows = self._connection.execute(query.order_by(items.c.arrival))
         return ((row.id, row.story) for row in rows)
 

@@ -4,20 +4,24 @@ from contextlib import suppress
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Response
+from msgspec.structs import asdict
 
 from verifier.console.api import shapes
 from verifier.console.api.openapi import answer, described
-from verifier.console.case import case_of
+from verifier.console.case import case_of, reasons_for, why
 from verifier.console.fields import Cursor, Id, Seq, Text
 from verifier.console.rights import needs
 from verifier.console.services import Served
 from verifier.console.settings import Right
 from verifier.errors import VerifierError
-from verifier.model.events import ItemChange
+from verifier.front.cards import card_of, timeline_of
+from verifier.front.threads import Thread, more_on_this, thread_of
 from verifier.model.item import Item, Kind
 from verifier.retrieval.search.addresses import at_address
+from verifier.serving.box import related_box
+from verifier.serving.events import public_page
 from verifier.serving.items import UnknownItemError, live_items, shown
-from verifier.serving.outline import UnknownStoryError, outline_of, related_box
+from verifier.serving.outline import UnknownStoryError, outline_of
 from verifier.store.browsing import Bookmark, Browsing
 
 router = APIRouter(tags=["read"], dependencies=[Depends(needs(Right.READER))])
@@ -30,17 +34,49 @@ def related(
     url: Annotated[Text | None, Query(description="Instead of `id`; slower.")] = None,
     kind: Annotated[tuple[Kind, ...], Query(description="May be repeated.")] = (),
     limit: Annotated[int, Query(ge=1, le=100)] = 10,
+    more: Annotated[int, Query(ge=0, le=20, description="How many to add from the thread.")] = 0,
 ) -> Response:
-    """Fill a related box. Copies are collapsed, and pins come first."""
+    """Fill a related box. Pins come first, then the item's own pictures."""
     if (id is None) == (url is None):
         raise VerifierError("Name the item by either id or url.")
     with services.store.reading() as session:
         item = shown(session, id) if id else at_address(session, url or "")
         if not item:
             raise UnknownItemError("No item that may be shown has this address.")
-        entries = related_box(session, item, kind)[:limit]
-        items = live_items(session, (entry.id for entry in entries))
-    return answer(shapes.Box(item.id, item.story, shapes.cards(entries, items)))
+        entries = related_box(session, item, kind, limit)
+        reasons = reasons_for(session, entries)
+        further = more_on_this(session, services.front_page, item, entries, more)
+        items = live_items(session, (entry.id for entry in (*entries, *further)))
+    box = [
+        shapes.BoxCard(**asdict(card), why=why(entry, reasons), more_on_this=entry in further)
+        for entry in (*entries, *further)
+        for card in shapes.cards([entry], items)
+    ]
+    return answer(shapes.Box(item.id, item.story, box))
+
+
+@router.get("/top", responses={200: described(shapes.Top, "Empty if nothing was reported.")})
+def top(
+    services: Served,
+    at: Annotated[Text | None, Query(description="By default, the newest report's time.")] = None,
+    hours: Annotated[float, Query(ge=0.01, le=1e6)] = 24,
+    limit: Annotated[int, Query(ge=1, le=100)] = 10,
+    category: Text | None = None,
+    language: Text | None = None,
+) -> Response:
+    """Rank the stories of the last `hours`, by independent sources and freshness."""
+    with services.store.reading() as session:
+        found = services.front_page.top(
+            session, at=at, hours=hours, limit=limit, category=category, language=language
+        )
+    return answer(shapes.Top(found))
+
+
+@router.get("/threads/{id}", responses={200: described(Thread, "Its stories in order of time.")})
+def thread(services: Served, id: Id) -> Response:
+    """Read a thread. The id of one that has joined another gives that other."""
+    with services.store.reading() as session:
+        return answer(thread_of(session, services.front_page, id))
 
 
 @router.get("/items")
@@ -61,12 +97,16 @@ def stories(
         start = Bookmark.parse(before) if before else None
         places = session.of(Browsing).newest_stories(start, limit + 1)
         listed = list(places)[:limit]
-        for story in listed:
+        for story, card in services.front_page.cards(session, listed).items():
             with suppress(UnknownStoryError):
                 outline = outline_of(session, story)
-                counts = len(outline.reports), len(outline.attached)
                 leads = shapes.cards([outline.lead], live_items(session, [outline.lead.id]))
-                summaries += [shapes.StorySummary(outline.story, lead, *counts) for lead in leads]
+                summaries += [
+                    shapes.StorySummary(
+                        **asdict(card), id=story, lead=lead, attached=len(outline.attached)
+                    )
+                    for lead in leads
+                ]
     older = str(places[listed[-1]]) if len(places) > limit else None
     return answer(shapes.StoryPage(summaries, older))
 
@@ -76,11 +116,12 @@ def story(services: Served, id: Id) -> Response:
     """Read a story. The id of a merged story gives the story that it is now part of."""
     with services.store.reading() as session:
         outline = outline_of(session, id)
+        card, timeline = card_of(session, outline.story), timeline_of(session, outline.story)
         entries = [*outline.reports, *outline.attached]
         items = live_items(session, (entry.id for entry in entries))
     copies = {entry.id: entry.copies for entry in entries if entry.copies and entry.id in items}
     articles, attached = (shapes.cards(part, items) for part in (outline.reports, outline.attached))
-    return answer(shapes.Story(outline.story, articles, attached, copies))
+    return answer(shapes.Story(outline.story, articles, attached, copies, card, timeline))
 
 
 @router.get("/decision", responses={200: described(shapes.Explanation, "The decision in force.")})
@@ -96,9 +137,5 @@ def events(
 ) -> Response:
     """Page through the log. Of a hidden item it gives the id at most, and only if once shown."""
     with services.store.reading() as session:
-        entries, end = session.log.page(after, limit)
-        changed = session.items.get(e.item for e in entries if isinstance(e, ItemChange))
-        head = session.log.head()
-    secret = {key for key, state in changed.items() if state.arrival is None}
-    public = (e for e in entries if not (isinstance(e, ItemChange) and e.item in secret))
-    return answer(shapes.EventPage(shapes.tagged(public), end, head))
+        entries, end = public_page(session, after, limit)
+        return answer(shapes.EventPage(entries, end, session.log.head()))

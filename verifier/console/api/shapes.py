@@ -5,12 +5,15 @@ from datetime import datetime
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import asdict
 
-from verifier.console.filters import headline, web_address
+from verifier.console.filters import headline
+from verifier.front.cards import StoryCard
+from verifier.front.summary import Wave
+from verifier.front.top import TopStory
 from verifier.model.decision import Decision
-from verifier.model.events import Change, Event, Verdict
-from verifier.model.item import Item, Kind
+from verifier.model.events import Change, Verdict
+from verifier.model.item import Item, Kind, web_address
+from verifier.serving.events import DecisionEvent
 from verifier.serving.outline import Entry
 
 _LONGEST_TITLE = 300
@@ -35,12 +38,19 @@ class Card(Struct):
     pinned: bool
 
 
+class BoxCard(Card):
+    """One that is `more_on_this` is from another story of the thread."""
+
+    why: str
+    more_on_this: bool = False
+
+
 class Box(Struct):
     """What belongs beside the item `id`, best first."""
 
     id: str
     story: str | None
-    related: list[Card]
+    related: list[BoxCard]
 
 
 class Story(Struct):
@@ -50,12 +60,15 @@ class Story(Struct):
     articles: list[Card]
     attached: list[Card]
     copies: dict[str, list[str]]
+    card: StoryCard
+    timeline: list[Wave]
 
 
-class StorySummary(Struct):
+class StorySummary(StoryCard, frozen=True):
+    """`lead` is the pinned article, or else the first."""
+
     id: str
     lead: Card
-    articles: int
     attached: int
 
 
@@ -66,6 +79,12 @@ class StoryPage(Struct):
     next: str | None
 
 
+class Top(Struct):
+    """Best first."""
+
+    stories: list[TopStory]
+
+
 class Explanation(Struct):
     """`history` is newest first; if it is empty, the pair was never judged and this is fresh."""
 
@@ -73,10 +92,6 @@ class Explanation(Struct):
     summary: str
     history: list[Decision]
     verdicts: list[Verdict]
-
-
-class DecisionEvent(Decision, frozen=True, tag="decision"):
-    """A decision, as an entry of the log."""
 
 
 class EventPage(Struct):
@@ -132,7 +147,3 @@ def cards(entries: Iterable[Entry], items: Mapping[str, Item]) -> list[Card]:
         for entry in entries
         if (item := items.get(entry.id))
     ]
-
-
-def tagged(events: Iterable[Event]) -> list[Change | DecisionEvent]:
-    return [DecisionEvent(**asdict(e)) if isinstance(e, Decision) else e for e in events]

@@ -7,12 +7,13 @@ from pydantic import BaseModel, ConfigDict
 
 from verifier.console.api import shapes
 from verifier.console.api.openapi import answer, described
-from verifier.console.fields import Id, Seq
+from verifier.console.fields import Id, Seq, Text
 from verifier.console.rights import Editor
 from verifier.console.services import Served
 from verifier.editorial import actions, verdicts
 from verifier.model.decision import Outcome
 from verifier.model.events import Event
+from verifier.serving.events import tagged
 
 router = APIRouter(tags=["edit"], responses={200: described(shapes.Done, "What was logged.")})
 
@@ -30,7 +31,9 @@ class NewVerdict(_Strict):
 
 
 class Pin(_Strict):
-    action: Literal["pin"]
+    """Pin or attach the item, or make it the story's hero."""
+
+    action: Literal["pin", "attach", "hero"]
     item: Id
     story: Id
 
@@ -57,6 +60,23 @@ class Split(_Strict):
     items: list[Id]
 
 
+class MoveToThread(_Strict):
+    """A null `thread` takes the story out, into a thread of its own."""
+
+    action: Literal["thread"]
+    story: Id
+    thread: Id | None
+
+
+class SetHeadline(_Strict):
+    """Either one of the story's articles, or words."""
+
+    action: Literal["headline"]
+    story: Id
+    item: Id | None = None
+    text: Text | None = None
+
+
 class Undo(_Strict):
     """The `seq` of a ruling or a verdict."""
 
@@ -64,7 +84,7 @@ class Undo(_Strict):
 
 
 def _done(events: list[Event]) -> Response:
-    return answer(shapes.Done(shapes.tagged(events)))
+    return answer(shapes.Done(tagged(events)))
 
 
 @router.post("/verdicts")
@@ -77,9 +97,12 @@ def give_verdict(services: Served, user: Editor, given: NewVerdict) -> Response:
 def make_ruling(
     services: Served,
     user: Editor,
-    ruling: Annotated[Pin | Exclude | MergeStories | Split, Body(discriminator="action")],
+    ruling: Annotated[
+        Pin | Exclude | MergeStories | Split | MoveToThread | SetHeadline,
+        Body(discriminator="action"),
+    ],
 ) -> Response:
-    """Pin or exclude an item, or merge or split stories."""
+    """Pin, attach or exclude an item; merge, split or thread stories; set a headline or a hero."""
     action = getattr(actions, ruling.action)
     return _done(services.act(action, user.name, **ruling.model_dump(exclude={"action"})))
 

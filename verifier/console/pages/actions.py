@@ -38,7 +38,7 @@ _VERDICTS = {
 router = APIRouter()
 
 
-def _done(events: list[Event], back: str, notice: str, again: str = "") -> Response:
+def done(events: list[Event], back: str, notice: str, again: str = "") -> Response:
     """The editor's own entry comes first."""
     return redirect(back, notice, seq=events[0].seq, again=again) if events else already(back)
 
@@ -63,7 +63,7 @@ def verdict(
         holders = other_holders(session, shown(session, seed), shown(session, candidate))
     if holders and outcome is Outcome.FAILED:
         notice += f" It is still attached to {counted(holders, 'other article')} of the story."
-    return _done(events, back, notice, again)
+    return done(events, back, notice, again)
 
 
 @router.post("/pin")
@@ -79,7 +79,20 @@ def pin(
         if news := _correction(session, seen, item):
             return _overtaken(back, news)
         events = actions.pin(session, user.name, item, story)
-    return _done(events, back, "Pinned. It now comes first beside every article of this story.")
+    return done(events, back, "Pinned. It now comes first beside every article of this story.")
+
+
+@router.post("/attach")
+def attach(
+    services: Served, user: Editor, item: Named, story: Named, seen: Place = LAST_SEQ
+) -> Response:
+    with services.store.writing() as session:
+        if news := _correction(session, seen, item):
+            return _overtaken(story_url(story), news)
+        events = actions.attach(session, user.name, item, story)
+    return done(
+        events, story_url(story), "Attached to every article of this story, later ones too."
+    )
 
 
 @router.post("/exclude")
@@ -98,7 +111,7 @@ def exclude(
         events = actions.exclude(session, user.name, item, story)
     scope = "this story" if story else "everything"
     notice = f"It and its copies are kept out of {scope}, later articles too."
-    return _done(events, back, notice, again)
+    return done(events, back, notice, again)
 
 
 @router.post("/merge")
@@ -106,7 +119,7 @@ def merge(services: Served, user: Editor, story: Named, other: Named) -> Respons
     events = []
     with suppress(AlreadyDoneError):
         events = services.act(actions.merge, user.name, story, other)
-    return _done(events, story_url(story), "The two stories are now one.")
+    return done(events, story_url(story), "The two stories are now one.")
 
 
 @router.post("/split")
@@ -118,7 +131,7 @@ def split(
         with suppress(AlreadyDoneError):
             events = actions.split(session, user.name, story, items)
         branch = shown(session, items[0]).story or story
-    return _done(events, story_url(branch), "This is the new story. The two will stay apart.")
+    return done(events, story_url(branch), "This is the new story. The two will stay apart.")
 
 
 @router.post("/undo")

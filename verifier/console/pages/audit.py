@@ -29,7 +29,7 @@ class BlindPair(BaseModel):
     candidate: Item
 
 
-class Reply(BaseModel):
+class AnswerForm(BaseModel):
     answer: Answer
 
 
@@ -67,7 +67,10 @@ def draw_audit(services: Served, user: Editor) -> BlindPair | None:
 
 @api.put("/audits/{id}", status_code=204)
 def answer_audit(
-    services: Served, user: Editor, id: Annotated[int, Path(ge=1, le=_HIGHEST_ID)], reply: Reply
+    services: Served,
+    user: Editor,
+    id: Annotated[int, Path(ge=1, le=_HIGHEST_ID)],
+    reply: AnswerForm,
 ) -> None:
     """Say whether the two items belong together. This changes no decision."""
     audits.answer(services.store, id, user.name, reply.answer)

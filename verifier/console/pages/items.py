@@ -10,8 +10,9 @@ from verifier.console.rendering import redirect, render
 from verifier.console.services import Served
 from verifier.model.events import Action
 from verifier.retrieval.search.addresses import is_address
+from verifier.serving.box import related_box
 from verifier.serving.items import UnknownItemError, not_shown, shown
-from verifier.serving.outline import near_misses, related_box
+from verifier.serving.outline import near_misses
 from verifier.serving.truths import Truths
 
 _LISTED = 50

@@ -1,4 +1,4 @@
-"""Choose a second item: to compare with, to attach, or whose story to merge."""
+"""Choose a second item: to compare with, to attach, or whose story or thread to join."""
 
 from contextlib import suppress
 from typing import Literal
@@ -27,12 +27,13 @@ def pick(
     request: Request,
     services: Served,
     item: Id,
-    to: Literal["compare", "attach", "merge"] = "compare",
+    to: Literal["compare", "attach", "merge", "thread"] = "compare",
     kind: Kind | None = None,
     q: Text = "",
 ) -> Response:
     """Before anything is typed, it offers what is worded like the first item's opening."""
     subject = services.live_item(item)
+    is_of_stories = to in ("merge", "thread")
     words = q.strip() or " ".join([subject.title, *subject.tags, subject.text])[:_OPENING]
     with services.store.reading() as session:
         state = shown(session, item)
@@ -40,11 +41,12 @@ def pick(
         if to != "compare":
             outline = outline_of(session, state.story or "")
             taken |= {entry.state.original for entry in (*outline.reports, *outline.attached)}
-        found = _search(services, session, words, Kind.ARTICLE if to == "merge" else kind)
+        found = _search(services, session, words, Kind.ARTICLE if is_of_stories else kind)
         found = [other for other in found if other.original not in taken]
         truths = Truths(session, [state, *found])
         kept_out = {other.id: truths.exclusion_between(other, state) for other in found}
-    if to == "merge":
+        threads = session.threads.served(other.story for other in found if other.story)
+    if is_of_stories:
         best_of_story = {other.story: other for other in reversed(found) if other.story}
         found = [other for other in found if other in best_of_story.values()]
     return render(
@@ -57,6 +59,7 @@ def pick(
         q=q,
         found=found,
         kept_out=kept_out,
+        threads=threads,
         items=services.live_items(other.id for other in found),
     )
 

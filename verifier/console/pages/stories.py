@@ -8,8 +8,9 @@ from fastapi import APIRouter, Request, Response
 from verifier.console.case import reasons_for
 from verifier.console.fields import Cursor, Id, Seq
 from verifier.console.filters import address, story_url
-from verifier.console.rendering import NavEntry, redirect, render
+from verifier.console.rendering import NavEntry, render
 from verifier.console.services import Served
+from verifier.front.cards import card_of, timeline_of
 from verifier.serving.outline import Outline, UnknownStoryError, outline_of
 from verifier.store.browsing import Bookmark, Browsing
 
@@ -18,11 +19,6 @@ _COPIES_LISTED = 20
 
 NAVIGATION = [NavEntry("Stories", "/stories", 10)]
 router = APIRouter()
-
-
-@router.get("/")
-def home() -> Response:
-    return redirect("/stories")
 
 
 @router.get("/stories")
@@ -39,12 +35,16 @@ def stories(
         for story in listed:
             with suppress(UnknownStoryError):
                 outlines.append(outline_of(session, story))
+        cards = services.front_page.cards(session, listed)
     entries = (e for o in outlines for e in (o.lead, *o.glimpse))
     items = services.live_items(entry.id for entry in entries)
     return render(
         request,
         "stories.html",
-        outlines=[outline for outline in outlines if outline.lead.id in items],
+        outlines=[
+            outline for outline in outlines if outline.lead.id in items and outline.story in cards
+        ],
+        cards=cards,
         items=items,
         head=head,
         several=several,
@@ -63,6 +63,9 @@ def story(
     with services.store.reading() as session:
         head = session.log.head()
         outline = outline_of(session, story)
+        card = card_of(session, outline.story)
+        timeline = [] if view else timeline_of(session, outline.story)
+        thread_size = len(session.threads.stories(card.thread))
         reasons = reasons_for(session, outline.near_misses if view == "near-misses" else ())
     entries = (*outline.reports, *outline.attached, *outline.elsewhere, *outline.near_misses)
     ids = [key for entry in entries for key in (entry.id, *entry.copies[:_COPIES_LISTED])]
@@ -74,6 +77,9 @@ def story(
         request,
         "story.html",
         outline=outline,
+        card=card,
+        timeline=timeline,
+        thread_size=thread_size,
         items=items,
         reasons=reasons,
         view=view,

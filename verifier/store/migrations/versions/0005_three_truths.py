@@ -49,7 +49,7 @@ def upgrade() -> None:
     for seq, event in _run("SELECT seq, event FROM rulings WHERE is_in_force ORDER BY seq DESC"):
         _part_from_stories(seq, json.loads(event))
     op.drop_table("rechecks")
-    for index in ("ix_items_parent", "ix_rulings_item", "ix_rulings_original"):
+    for index in ("ix_rulings_item", "ix_rulings_original"):
         op.drop_index(index)
     for column in (
         "items.is_withdrawn",
@@ -151,6 +151,11 @@ def _part_from_stories(seq: int, ruling: dict[str, Any]) -> None:
         # The merged story's id was published as gone for good, so its articles need another.
         moved, previous = moved & members(story), f"s{seq}-1"
         _run("INSERT INTO stories (id, merged_into) VALUES (:id, :to)", id=previous, to=story)
+        _run(
+            "UPDATE stories SET merged_into = :to WHERE id = :id",
+            to=previous,
+            id=ruling["previous"],
+        )
         event = json.dumps(ruling | {"previous": previous})
         _run(
             "UPDATE rulings SET previous = :to, event = :event WHERE seq = :seq",
@@ -159,7 +164,7 @@ def _part_from_stories(seq: int, ruling: dict[str, Any]) -> None:
             seq=seq,
         )
     else:
-        moved &= members(f"s{seq}")
+        moved &= members(now(f"s{seq}"))
     for key in moved:
         _run("UPDATE items SET formed = :story WHERE id = :id", story=previous, id=key)
     for key in {ruling["item"], ruling["original"], *moved} - {None}:

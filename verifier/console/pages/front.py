@@ -1,0 +1,92 @@
+"""The front page, threads, and the forms with which editors shape them."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Query, Request, Response
+
+from verifier.console.fields import Id, Text
+from verifier.console.filters import story_url
+from verifier.console.pages.actions import Back, Named, done
+from verifier.console.rendering import NavEntry, render
+from verifier.console.rights import Editor
+from verifier.console.services import Served
+from verifier.editorial import actions
+from verifier.front.threads import thread_of
+from verifier.store.coverage import Coverages
+
+_STORIES = 20
+_SECTIONS = 8
+
+NAVIGATION = [NavEntry("Front page", "/", 5)]
+router = APIRouter()
+
+
+@router.get("/")
+def front_page(
+    request: Request,
+    services: Served,
+    category: Text = "",
+    language: Text = "",
+    hours: Annotated[int, Query(ge=1, le=10_000)] = 24,
+) -> Response:
+    with services.store.reading() as session:
+        head, newest = session.log.head(), session.of(Coverages).newest()
+        stories = services.front_page.top(
+            session, hours=hours, limit=_STORIES, category=category, language=language
+        )
+        sections = session.of(Coverages).sections(newest - hours * 3600, _SECTIONS)
+        sizes = {s.thread: len(session.threads.stories(s.thread)) for s in stories}
+    return render(
+        request,
+        "front.html",
+        stories=stories,
+        sections=sections,
+        thread_sizes=sizes,
+        category=category,
+        language=language,
+        hours=hours,
+        head=head,
+        newest=newest,
+    )
+
+
+@router.get("/threads/{thread}")
+def thread(request: Request, services: Served, thread: Id) -> Response:
+    with services.store.reading() as session:
+        return render(
+            request, "thread.html", thread=thread_of(session, services.front_page, thread)
+        )
+
+
+@router.post("/thread")
+def move_to_thread(
+    services: Served,
+    user: Editor,
+    story: Named,
+    thread: Annotated[Id | None, Form()] = None,
+    back: Back = "/",
+) -> Response:
+    events = services.act(actions.thread, user.name, story, thread)
+    return done(
+        events,
+        back,
+        "The story is in that thread now." if thread else "The story has left its thread.",
+    )
+
+
+@router.post("/headline")
+def headline(
+    services: Served,
+    user: Editor,
+    story: Named,
+    item: Annotated[Id | None, Form()] = None,
+    text: Annotated[Text, Form()] = "",
+) -> Response:
+    events = services.act(actions.headline, user.name, story, item, text)
+    return done(events, story_url(story), "That is the story's headline now.")
+
+
+@router.post("/hero")
+def hero(services: Served, user: Editor, story: Named, item: Named) -> Response:
+    events = services.act(actions.hero, user.name, story, item)
+    return done(events, story_url(story), "That is the story's main picture now.")

@@ -1,0 +1,131 @@
+"""A story's card: its headline, summary, photo and counts."""
+
+import math
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from msgspec import Struct
+
+from verifier.front.reports import LeadReport, read_reports
+from verifier.front.summary import Sentence, Wave, by_merit, summarize, timeline
+from verifier.model.events import Action, own_thread
+from verifier.model.item import PICTURES, Item, Kind, web_address
+from verifier.serving.items import live_items
+from verifier.serving.outline import UnknownStoryError, pictures_of
+from verifier.serving.truths import Truths
+from verifier.store import Session
+from verifier.store.items import ItemState
+
+_LATEST_READ = 24
+_MOST_IN_A_TIMELINE = 120
+_PICTURES_TRIED = 12
+_LONGEST_STAND_IN = 200
+
+
+class Hero(Struct, frozen=True):
+    """`item` is the photo or, with no caption, the report whose own thumbnail this is."""
+
+    item: str
+    thumbnail: str
+    caption: str | None
+    credit: str | None
+
+
+class StoryCard(Struct, frozen=True):
+    """`headline_from` is null for an editor's own words. In the counts, copies are one."""
+
+    story: str
+    thread: str
+    headline: str
+    headline_from: str | None
+    summary: list[Sentence]
+    hero: Hero | None
+    articles: int
+    sources: int
+    updated: datetime
+
+
+def card_of(session: Session, story: str, until: float = math.inf) -> StoryCard:
+    """From the reports published `until` some time. Editors' choices hold while they may show."""
+    members = session.stories.members(story)
+    seeds = _texts(members, until)
+    if not (reports := read_reports(session, seeds[-_LATEST_READ:])):
+        raise UnknownStoryError(f"There is no story {story!r}.")
+    reports = by_merit(reports)
+    truths = Truths(session, (), [story])
+    headline, headline_from = _headline(session, truths, story, members, reports[0].item)
+    heroes = [ruling.item or "" for ruling in reversed(truths.on_story(story, Action.HERO))]
+    return StoryCard(
+        story=story,
+        thread=session.threads.served([story]).get(story, own_thread(story)),
+        headline=headline,
+        headline_from=headline_from,
+        summary=summarize(sorted(reports, key=lambda report: report.item.id != headline_from)),
+        hero=_hero(session, story, heroes, reports),
+        articles=len(seeds),
+        sources=len({seed.source or seed.id for seed in seeds}),
+        updated=datetime.fromtimestamp(seeds[-1].moment, UTC),
+    )
+
+
+def timeline_of(session: Session, story: str) -> list[Wave]:
+    seeds = _texts(session.stories.members(story), math.inf)
+    return timeline(read_reports(session, seeds[-_MOST_IN_A_TIMELINE:]))
+
+
+def _texts(members: Sequence[ItemState], until: float) -> list[ItemState]:
+    """Oldest first, and each text once."""
+    shown = (member for member in members if member.is_live and member.moment <= until)
+    first = {member.original: member for member in sorted(shown, key=lambda m: not m.copy_of)}
+    return sorted(first.values(), key=lambda member: (member.moment, member.arrival))
+
+
+def _headline(
+    session: Session, truths: Truths, story: str, members: Sequence[ItemState], best: Item
+) -> tuple[str, str | None]:
+    for ruling in reversed(truths.on_story(story, Action.HEADLINE)):
+        if ruling.text:
+            return ruling.text, None
+        if chosen := live_items(session, (m.id for m in members if m.id == ruling.item)):
+            (best,) = chosen.values()
+            break
+    return best.title or " ".join(best.text[:_LONGEST_STAND_IN].split()), best.id
+
+
+def _hero(
+    session: Session, story: str, chosen: list[str], reports: Sequence[LeadReport]
+) -> Hero | None:
+    """An editor's choice, else the best attached photo, else the best report's own thumbnail."""
+    attached = [entry.id for entry in pictures_of(session, story) if entry.state.kind is Kind.IMAGE]
+    barred = _barred_addresses(session, [report.item.id for report in reports])
+    for key in (
+        *chosen,
+        *attached[:_PICTURES_TRIED],
+        *(r.item.id for r in reports if r.item.thumbnail),
+    ):
+        item = live_items(session, [key]).get(key)
+        address = item and web_address(item.thumbnail)
+        is_barred = address in barred and key not in (*chosen, *attached)
+        if item and address and not is_barred and _may_lead(session, key, story):
+            if item.kind.is_seed:
+                return Hero(key, address, None, item.source)
+            return Hero(key, address, item.text or item.title, item.credit or item.source)
+    return None
+
+
+def _barred_addresses(session: Session, reports: Sequence[str]) -> set[str | None]:
+    """Those of killed and refused pictures, which any report may have for its thumbnail."""
+    links = session.decisions.links_of(reports)
+    refused = {link.candidate for link in links if link.override and not link.passed}
+    near = [*session.items.get(refused).values(), *session.items.held_by(reports)]
+    barred = (i.id for i in near if i.kind in PICTURES and (i.id in refused or not i.is_live))
+    pictures = session.documents.items(barred).values()
+    return {web_address(address) for p in pictures for address in (p.thumbnail, p.url)}
+
+
+def _may_lead(session: Session, key: str, story: str) -> bool:
+    """A report's thumbnail may be the very photo in it that has been killed or kept out."""
+    inside = [item for item in session.items.held_by([key]) if item.kind in PICTURES]
+    items = [*session.items.get([key]).values(), *inside]
+    truths = Truths(session, items, [story])
+    return all(item.is_live and not truths.exclusion(item, story) for item in items)

@@ -1,0 +1,96 @@
+"""A story's reports as a card needs them, from what analysis has stored."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from verifier.linguistics.genre import is_straight_news
+from verifier.linguistics.syntax import Token
+from verifier.model.item import Item, Kind
+from verifier.model.profile import FIELD_SEPARATOR, unpack_embedding
+from verifier.store import Session
+from verifier.store.items import ItemState
+from verifier.store.parses import Parses
+
+_SENTENCE_WORDS = range(7, 61)
+_FINITE_VERBS = ("VBD", "VBP", "VBZ", "MD")
+_LEANS_ON_THE_LAST = ("PRP", "PRP$", "CC", "RB")
+_POINTS_BACK = ("this", "that", "these", "those", "such")
+# A standfirst has no full stop, and neither has a caption or a link, which are shorter.
+_FEWEST_WORDS_WITHOUT_A_STOP = 10
+_CUT_SHORT = re.compile(r"(?:…|\.\.\.|[,:;?]|\[.*\])$")
+_ENDS_A_SENTENCE = re.compile(r"[.!?][”\"’']?\s+$|\n\s*$")
+
+
+@dataclass(frozen=True, eq=False)
+class LeadReport:
+    item: Item
+    moment: float
+    embedding: NDArray[np.float32]
+    tokens: Sequence[Token]
+
+    @property
+    def publisher(self) -> str:
+        """Without a source, a report can only be taken to be independent."""
+        return self.item.source or self.item.id
+
+    @cached_property
+    def is_straight(self) -> bool:
+        item = self.item
+        labels = [item.category or "", *item.tags, *(item.url or "").split("/")[3:-1]]
+        return item.kind is not Kind.BLOG and is_straight_news(item.title, labels)
+
+    @cached_property
+    def sentences(self) -> list[str]:
+        """Those of its lead that are whole, and make sense without the one before."""
+        content = self.item.title + FIELD_SEPARATOR + self.item.text
+        lead = [token for token in self.tokens if token.start > len(self.item.title)]
+        found = (_standing_alone(content, tokens) for tokens in _sentences(content, lead))
+        return list(filter(None, found))
+
+
+def read_reports(session: Session, seeds: Sequence[ItemState]) -> list[LeadReport]:
+    """In the order given, less any that has just been purged."""
+    items = session.documents.items(seed.id for seed in seeds)
+    parses = session.of(Parses).get(items)
+    vectors = {entry.id: entry.packed_embedding for entry in session.documents.entries(seeds)}
+    return [
+        LeadReport(items[s.id], s.moment, unpack_embedding(vectors[s.id]), parses[s.id].tokens)
+        for s in seeds
+        if s.id in parses and s.id in vectors
+    ]
+
+
+def _standing_alone(content: str, tokens: Sequence[Token]) -> str | None:
+    first, end = tokens[0], tokens[-1].end
+    words = content[first.start : end].split()
+    text = " ".join(words)
+    is_a_standfirst = content[end : end + 1] in "\n" and len(words) >= _FEWEST_WORDS_WITHOUT_A_STOP
+    is_whole = (
+        (is_a_standfirst or _ENDS_A_SENTENCE.search(f"{text} "))
+        and not (text[0].islower() or _CUT_SHORT.search(text))
+        and text.count('"') % 2 == 0
+        and text.count("“") == text.count("”")
+        and any(token.tag in _FINITE_VERBS for token in tokens)
+    )
+    leans = first.tag in _LEANS_ON_THE_LAST or first.lemma in _POINTS_BACK
+    return text if is_whole and not leans and len(words) in _SENTENCE_WORDS else None
+
+
+def _sentences(content: str, tokens: Sequence[Token]) -> Iterator[list[Token]]:
+    """A sentence ends where its punctuation says so, and the word before is no abbreviation."""
+    words = [token for token in tokens if content[token.start : token.end].strip()]
+    sentence = words[:1]
+    for before, token in pairwise(words):
+        gap = content[max(before.end - 2, 0) : token.start]
+        if "\n" in gap or (_ENDS_A_SENTENCE.search(gap) and before.end - before.start == 1):
+            yield sentence
+            sentence = []
+        sentence.append(token)
+    if sentence:
+        yield sentence

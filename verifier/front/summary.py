@@ -1,0 +1,123 @@
+"""Picks a story's headline and sentences. Nothing is reworded."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+
+import numpy as np
+from msgspec import Struct
+
+from verifier.front.reports import LeadReport
+from verifier.linguistics.words import WORD, stem, term
+from verifier.retrieval.rarity import general_rarity
+
+_HOUR = 3600
+_HALF_AS_CURRENT = 8 * _HOUR
+_FRESHNESS_SHARE = 0.08
+_MOST_SENTENCES = 3
+_MOST_REPEATED = 0.55
+_THIRD_MUST_ADD = 0.4
+_LULL, _LONGEST_WAVE = 3 * _HOUR, 8 * _HOUR
+
+
+class Sentence(Struct, frozen=True):
+    """Word for word from the report `item`."""
+
+    text: str
+    source: str | None
+    item: str
+
+
+class Wave(Struct, frozen=True):
+    """Reports that came close together, and the sentence of theirs that says most that was new."""
+
+    start: datetime
+    articles: int
+    added: Sentence
+
+
+def by_merit(reports: Sequence[LeadReport]) -> list[LeadReport]:
+    """Straight news first; then the nearest to what the latest reports are about."""
+    currency = _currency(reports)
+    centre = currency @ np.array([report.embedding for report in reports])
+    nearness = np.array([report.embedding @ centre for report in reports]) / (
+        np.linalg.norm(centre) or 1
+    )
+    merit = dict(zip(reports, nearness + _FRESHNESS_SHARE * currency, strict=True))
+    return sorted(reports, key=lambda r: (not r.item.title, not r.is_straight, -merit[r]))
+
+
+def summarize(best_first: Sequence[LeadReport]) -> list[Sentence]:
+    """Each sentence in turn has most of what several reports share and is not yet said."""
+    shared = _shared(best_first)
+    tellers = [r for r in best_first if r.is_straight and r.sentences] or best_first
+    rank = {report: place for place, report in enumerate(tellers)}
+    left = {(r, text): _stems(text) for r in tellers for text in r.sentences}
+    summary: list[Sentence] = []
+    said: set[str] = set()
+    first_gain = 0.0
+
+    def gain(found: tuple[LeadReport, str]) -> float:
+        new = sum(shared[word] for word in left[found] - said)
+        report, text = found
+        distance = 1 + rank[report] / len(rank) + report.sentences.index(text) / 2
+        return float(new / len(left[found]) ** 0.3 / distance)
+
+    while left and len(summary) < _MOST_SENTENCES:
+        # It opens as the report whose headline it has, so that the two cannot disagree.
+        best = max(left, key=gain) if summary else next(iter(left))
+        if len(summary) == 2 and gain(best) < _THIRD_MUST_ADD * first_gain:
+            break
+        first_gain = first_gain or gain(best)
+        summary.append(Sentence(best[1], best[0].item.source, best[0].item.id))
+        said |= left[best]
+        left = {
+            k: words for k, words in left.items() if len(words & said) < _MOST_REPEATED * len(words)
+        }
+    return summary
+
+
+def timeline(reports: Sequence[LeadReport]) -> list[Wave]:
+    said: set[str] = set()
+    waves = []
+    for wave in _waves(reports):
+        shared, tellers = _shared(wave), [report for report in wave if report.is_straight] or wave
+        options = [(r, text) for r in tellers for text in r.sentences or [r.item.title]]
+        report, text = max(options, key=lambda o: sum(shared[w] for w in _stems(o[1]) - said))
+        added = Sentence(text, report.item.source, report.item.id)
+        waves.append(Wave(datetime.fromtimestamp(wave[0].moment, UTC), len(wave), added))
+        said |= shared.keys()
+    return waves
+
+
+def _waves(reports: Sequence[LeadReport]) -> Iterator[list[LeadReport]]:
+    wave: list[LeadReport] = []
+    for report in sorted(reports, key=lambda report: report.moment):
+        if wave and (
+            report.moment - wave[-1].moment > _LULL
+            or report.moment - wave[0].moment > _LONGEST_WAVE
+        ):
+            yield wave
+            wave = []
+        wave.append(report)
+    if wave:
+        yield wave
+
+
+def _shared(reports: Sequence[LeadReport]) -> Counter[str]:
+    """What each word is worth: more if it is rare, and the more recent reports have it."""
+    worth: Counter[str] = Counter()
+    for report, currency in zip(reports, _currency(reports).tolist(), strict=True):
+        words = _stems(" ".join([report.item.title, *report.sentences]))
+        worth.update({word: currency * general_rarity(word) for word in words})
+    return worth
+
+
+def _currency(reports: Sequence[LeadReport]) -> np.ndarray:
+    """1 for the latest report, and less for those that it may have overtaken."""
+    moments = np.array([report.moment for report in reports])
+    return np.asarray(0.5 ** ((moments.max() - moments) / _HALF_AS_CURRENT))
+
+
+def _stems(text: str) -> set[str]:
+    return {stem(word) for word in WORD.findall(text) if term(word)} or {""}

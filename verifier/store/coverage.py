@@ -1,0 +1,58 @@
+"""How much each story has been reported lately."""
+
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, case, func, select
+
+from verifier.model.item import language_code
+from verifier.store.items import section_of
+from verifier.store.schema import items
+from verifier.store.table import Gateway
+
+_IS_A_REPORT = items.c.story != "", func.coalesce(items.c.copy_of, "") == ""
+
+
+class Coverage(NamedTuple):
+    """Copies do not count."""
+
+    story: str
+    sources: int
+    articles: int
+    latest: float
+
+
+class Coverages(Gateway):
+    def newest(self) -> float:
+        query = select(items.c.recency).where(items.c.story != "").order_by(items.c.recency.desc())
+        return max(self._connection.scalar(query.limit(1)) or 0.0, 0.0)
+
+    def most_covered(
+        self, since: float, until: float, limit: int, category: str | None, language: str | None
+    ) -> list[Coverage]:
+        """A story is in a section or a language if any of its reports in that time is."""
+        sources = func.count(func.coalesce(items.c.source, items.c.id).distinct())
+        figures = sources, func.count(), func.max(items.c.recency)
+        query = select(items.c.story, *figures).where(
+            *_IS_A_REPORT, items.c.recency.between(since, until)
+        )
+        if category:
+            query = query.having(_any(items.c.section == section_of(category)))
+        if language:
+            query = query.having(_any(items.c.language == language_code(language)))
+        query = query.group_by(items.c.story).order_by(*(figure.desc() for figure in figures))
+        return [Coverage(*row) for row in self._connection.execute(query.limit(limit))]
+
+    def sections(self, since: float, limit: int) -> list[str]:
+        """Those with the most stories, if they have several."""
+        stories = func.count(items.c.story.distinct())
+        query = select(items.c.section).where(
+            items.c.story != "", items.c.section != "", items.c.recency >= since
+        )
+        query = query.group_by(items.c.section).having(stories > 1)
+        return list(
+            self._connection.scalars(query.order_by(stories.desc(), items.c.section).limit(limit))
+        )
+
+
+def _any(condition: ColumnElement[bool]) -> ColumnElement[bool]:
+    return func.max(case((condition, 1), else_=0)) == 1

@@ -1,0 +1,76 @@
+"""Which thread each story is in: as the chain formed it, and as it is served.
+
+Null stands for a story's own thread, which has the story's number.
+"""
+
+from collections.abc import Iterable, Mapping
+
+from sqlalchemy import Column, ColumnElement, func, or_, select
+
+from verifier.model.events import first_story, own_thread
+from verifier.store.schema import items, stories
+from verifier.store.stories import Stories
+from verifier.store.table import Gateway
+
+
+class Threads(Gateway):
+    def served(self, ids: Iterable[str]) -> dict[str, str]:
+        return self._of(stories.c.thread, ids)
+
+    def all_served(self) -> dict[str, str]:
+        """Of the stories that have moved at some time."""
+        query = select(stories.c.id, stories.c.thread).where(stories.c.thread.is_not(None))
+        return {row.id: row.thread for row in self._connection.execute(query)}
+
+    def formed(self, ids: Iterable[str]) -> dict[str, str]:
+        return self._of(stories.c.formed_thread, ids)
+
+    def serve(self, threads: Mapping[str, str]) -> None:
+        self._set(stories.c.thread, threads)
+
+    def stories(self, thread: str) -> list[str]:
+        """Those that have articles, in the order in which they began."""
+        ours = select(stories.c.id).where(_is_in(stories.c.thread, thread))
+        query = select(items.c.story).where(items.c.story.in_(ours)).group_by(items.c.story)
+        return list(
+            self._connection.scalars(query.order_by(func.min(items.c.recency), items.c.story))
+        )
+
+    def resolve(self, thread: str) -> str | None:
+        """The thread that this id stands for now."""
+        if self.stories(thread):
+            return thread
+        story = (
+            Stories(self._connection).resolve(first_story(thread)) if thread[:1] == "t" else None
+        )
+        return story and self.served([story])[story]
+
+    def latest_seeds(self, thread: str, count: int) -> list[tuple[str, str]]:
+        """Each with the story that the chain formed for it."""
+        ours = select(stories.c.id).where(_is_in(stories.c.formed_thread, thread))
+        query = select(items.c.id, items.c.formed).where(items.c.formed.in_(ours))
+        query = query.where(items.c.story.is_not(None), items.c.copy_of.is_(None))
+        return list(
+            map(
+                tuple, self._connection.execute(query.order_by(items.c.arrival.desc()).limit(count))
+            )
+        )
+
+    def join(self, younger: str, older: str) -> list[str]:
+        """Returns the stories that may be served otherwise for it."""
+        concerned = or_(_is_in(stories.c.formed_thread, younger), _is_in(stories.c.thread, younger))
+        found = list(self._connection.scalars(select(stories.c.id).where(concerned)))
+        self._connection.execute(
+            stories.update()
+            .where(_is_in(stories.c.formed_thread, younger))
+            .values(formed_thread=older)
+        )
+        return found
+
+    def _of(self, column: Column[str], ids: Iterable[str]) -> dict[str, str]:
+        rows = self._rows(select(stories.c.id, column), stories.c.id, ids)
+        return {story: thread or own_thread(story) for story, thread in rows}
+
+
+def _is_in(column: Column[str], thread: str) -> ColumnElement[bool]:
+    return or_(column == thread, (stories.c.id == first_story(thread)) & column.is_(None))

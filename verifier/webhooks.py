@@ -1,0 +1,103 @@
+"""Pushes the log to an address that the operator has named, signed as Standard Webhooks."""
+
+import hashlib
+import logging
+import threading
+from contextlib import suppress
+from datetime import UTC, datetime
+
+import httpx2
+import msgspec
+from standardwebhooks import Webhook
+
+from verifier.serving.events import public_page
+from verifier.serving.turns import Turn
+from verifier.settings import WebhookSettings
+from verifier.store import Store, StoreUnavailableError
+
+_EVENTS_A_CALL = 100
+_TIMEOUT_SECONDS = 15
+_LEASE_SECONDS = 60
+_IDLE_PAUSE, _FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 1.0, 600.0
+
+log = logging.getLogger(__name__)
+
+
+class WebhookSender:
+    """In log order, at least once: no call is made until the one before has been accepted."""
+
+    def __init__(self, name: str, settings: WebhookSettings, store: Store) -> None:
+        self._name = name
+        self._url = str(settings.url.get_secret_value())
+        self._signer = Webhook(settings.secret.get_secret_value())
+        self._store = store
+        self._turn = Turn(f"webhook:{name}", _LEASE_SECONDS)
+        self._size = _EVENTS_A_CALL
+
+    def run(self, stop: threading.Event) -> None:
+        pause, failures = 0.0, 0
+        with httpx2.Client(timeout=_TIMEOUT_SECONDS) as client:
+            while not stop.wait(pause):
+                try:
+                    pause, failures = 0 if self.step(client) else _IDLE_PAUSE, 0
+                except (httpx2.HTTPError, StoreUnavailableError) as error:
+                    pause = min(
+                        max(_FIRST_PAUSE * 2 ** min(failures, 20), _asked_pause(error)),
+                        _LONGEST_PAUSE,
+                    )
+                    failures += 1
+                    log.warning(
+                        "The webhook %s failed (%s); again in %d s",
+                        self._name,
+                        _cause(error),
+                        pause,
+                    )
+        with suppress(StoreUnavailableError), self._store.bookkeeping() as session:
+            self._turn.give_up(session)
+
+    def step(self, client: httpx2.Client) -> bool:
+        """Send a page if it is our turn. Returns whether the cursor moved."""
+        with self._store.bookkeeping() as session:
+            if not (lease := self._turn.claim(session)):
+                return False
+            events, end = public_page(session, lease.seq, self._size, with_quiet=False)
+        if events:
+            self._post(client, events)
+        if end != lease.seq:
+            with self._store.bookkeeping() as session:
+                self._turn.advance(session, end)
+        return end != lease.seq
+
+    def _post(self, client: httpx2.Client, events: object) -> None:
+        now, data = datetime.now(UTC), msgspec.json.encode(events)
+        body = msgspec.json.encode({"type": "events", "timestamp": now, "data": msgspec.Raw(data)})
+        # A repeat has the same id, unless it now says something else.
+        message_id = f"msg_{hashlib.sha256(data).hexdigest()[:32]}"
+        headers = {
+            "content-type": "application/json",
+            "webhook-id": message_id,
+            "webhook-timestamp": str(int(now.timestamp())),
+            "webhook-signature": self._signer.sign(message_id, now, body),
+        }
+        with client.stream("POST", self._url, content=body, headers=headers) as response:
+            if response.status_code == httpx2.codes.CONTENT_TOO_LARGE:
+                self._size = max(self._size // 2, 1)
+            response.raise_for_status()
+
+
+def _asked_pause(error: Exception) -> float:
+    asked = (
+        error.response.headers.get("retry-after", "")
+        if isinstance(error, httpx2.HTTPStatusError)
+        else ""
+    )
+    return float(asked) if asked.isdecimal() else 0.0
+
+
+def _cause(error: Exception) -> str:
+    """An address may hold a token, so no part of it is logged."""
+    return (
+        f"status {error.response.status_code}"
+        if isinstance(error, httpx2.HTTPStatusError)
+        else type(error).__name__
+    )

@@ -26,7 +26,6 @@ def test_an_editor_shapes_the_front_page(services, visit):
     with services.ingest() as ingest:
         send(ingest, sample("fire-leeds-2", title="<b>Depot</b> blaze in Hunslet, Leeds"))
     page = visit(services)
-    page.get_by_role("link", name="The week").click()
     expect(page.locator(".story-card")).to_have_count(6)
     page.locator('[data-story="s2"] .rank summary').click()
     expect(page.locator('[data-story="s2"] .rank p')).to_contain_text("independent sources")

@@ -158,7 +158,7 @@ def test_in_a_browser_a_name_is_previewed_and_answers_are_undone(visit, taught):
     expect(alias).to_have_value("?")
     alias.fill("Leeds")
     click(page, "Accept gothopolis")
-    expect(page.locator(".flips tbody tr").first).to_contain_text(text[:30])
+    expect(page.locator(".flips a[href*=alias]").first).to_be_visible()
     click(page, "Accept")
     expect(page.get_by_role("status")).to_contain_text("Accepted the name “gothopolis”")
     click(page, "Reject dogs")

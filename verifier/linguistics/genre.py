@@ -5,7 +5,7 @@ import re
 _GENRES = "opinion|comment|commentary|column|editorial|analysis|letters?|review|blog|podcast|live"
 _LABEL = re.compile(rf"(?:{_GENRES})s?(?:[- ](?:news|blog|updates))?", re.IGNORECASE)
 _HEADLINE = re.compile(
-    rf"^(?:{_GENRES}|explainer|watch|video|listen)\s*[:|–—-] ?"
+    rf"^(?:{_GENRES}|explainer|watch|video|listen|(?:in )?(?:photos|pictures)|gallery)\s*[:|–—-] ?"
     rf"|[|–—-] (?:{_GENRES}|video(?: \w+)?|in pictures|as it happened)$"
     r"|\b(?:live(?: updates| blog| news)?|latest(?: updates| news)?) ?[:–—]|\blive updates\b"
     r"|^(?:why|how|what|who|when|where)\b(?-i:(?<![A-Z]{2}))|\bwhat (?:we|you)\b|\?",

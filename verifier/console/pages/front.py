@@ -16,6 +16,8 @@ from verifier.store.coverage import Coverages
 
 _STORIES = 20
 _SECTIONS = 8
+_DAY_OR_WEEK = (24, 168)
+_FEWEST_FOR_A_DAY = 4
 
 NAVIGATION = [NavEntry("Front page", "/", 5)]
 router = APIRouter()
@@ -27,14 +29,17 @@ def front_page(
     services: Served,
     category: Text = "",
     language: Text = "",
-    hours: Annotated[int, Query(ge=1, le=10_000)] = 24,
+    hours: Annotated[int | None, Query(ge=1, le=10_000)] = None,
 ) -> Response:
     with services.store.reading() as session:
         head, newest = session.log.head(), session.of(Coverages).newest()
-        stories = services.front_page.top(
-            session, hours=hours, limit=_STORIES, category=category, language=language
-        )
-        sections = session.of(Coverages).sections(newest - hours * 3600, _SECTIONS)
+        for span in (hours,) if hours else _DAY_OR_WEEK:
+            stories = services.front_page.top(
+                session, hours=span, limit=_STORIES, category=category, language=language
+            )
+            if len(stories) >= _FEWEST_FOR_A_DAY:
+                break
+        sections = session.of(Coverages).sections(newest - span * 3600, _SECTIONS)
         sizes = {s.thread: len(session.threads.stories(s.thread)) for s in stories}
     return render(
         request,
@@ -44,7 +49,8 @@ def front_page(
         thread_sizes=sizes,
         category=category,
         language=language,
-        hours=hours,
+        hours=span,
+        asked_hours=hours,
         head=head,
         newest=newest,
     )

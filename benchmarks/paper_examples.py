@@ -41,8 +41,8 @@ def tax(paper, folder):
         pair = {"id": "q", "text": question}, {"id": "a", "kind": "comment", "text": text}
         rows = verify(*pair, taxonomy=folder / "tax.toml").breakdown
         print(*(row.reason for row in rows if row.rule == "taxonomy"))
-        signals.append([row.signal for row in rows if row.rule == "taxonomy"])
-    return signals == [["must"], ["must_missing"]]
+        signals.append([row.signal for row in rows if row.rule == "taxonomy" and row.value])
+    return signals == [["must"], []]
 
 
 def iran(paper, parse):

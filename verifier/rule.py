@@ -1,9 +1,11 @@
 """What a rule is: a function from a pair to findings. Rules measure; weights are not their job."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
+from statistics import fmean
 from typing import Literal
 
 import numpy as np
@@ -11,31 +13,11 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from verifier.linguistics.words import Span, term
+from verifier.model.neighbourhood import Likeness, Neighbourhood, Rival
 from verifier.model.profile import Profile, Zone
 
-
-class Neighbourhood(Struct, frozen=True):
-    """How similar an item is, by one measure, to the recent seeds of the corpus.
-
-    `nearest` are columns of `similarities`, with levels discounted for distance in time. Where
-    the corpus is too small or flooded, a `usual` level stands in, for the share `1 - trust`.
-    """
-
-    similarities: NDArray[np.float32]
-    nearest: list[tuple[int, float]]
-    column: int | None
-    usual: float
-    ceiling: float
-    trust: float
-
-    def rival(self, other: "Neighbourhood") -> float:
-        """The best neighbour from another story: one nearer to this item than to the other."""
-        level = self.nearest[-1][1] if self.nearest else self.usual
-        for column, similarity in self.nearest:
-            if column != other.column and other.similarities.item(column) < similarity:
-                level = similarity
-                break
-        return self.usual + self.trust * (min(level, self.ceiling) - self.usual)
+# Distinct content words: of a headline with its summary, and of a short article.
+_BRIEF_TERMS, _FULL_TERMS = 25, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +30,7 @@ class Side:
     profile: Profile
     rarity: NDArray[np.float32]
     weights: NDArray[np.float32]
-    by_wording: Neighbourhood
-    by_meaning: Neighbourhood
+    neighbourhood: Neighbourhood
 
     @cached_property
     def rows(self) -> dict[int, int]:
@@ -58,7 +39,7 @@ class Side:
 
     @cached_property
     def lead_shares(self) -> NDArray[np.float64]:
-        """Each term's share of what the headline and lead say; rare words say more."""
+        """Each term's share of what the headline and lead say. Rare words say more."""
         return self._shares(Zone.LEAD)
 
     @cached_property
@@ -66,9 +47,10 @@ class Side:
         return self._shares(Zone.HEADLINE)
 
     def _shares(self, zone: Zone) -> NDArray[np.float64]:
-        shares = np.where(
-            self.profile.terms["zone"] <= zone.value, self.rarity.astype(float) ** 2, 0
-        )
+        """Places and days have none."""
+        counts = self.profile.terms["zone"] <= zone.value
+        counts[[self.rows[key] for key in self.profile.setting_terms if key in self.rows]] = False
+        shares = np.where(counts, self.rarity.astype(float) ** 2, 0)
         return np.divide(shares, shares.sum() or 1)
 
     def find(self, word: str) -> Span | None:
@@ -81,7 +63,10 @@ class Side:
         return start, start + length
 
     def rarity_of(self, word: str) -> float:
-        row = self.rows.get(term(word))
+        return self.rarity_at(term(word))
+
+    def rarity_at(self, key: int) -> float:
+        row = self.rows.get(key)
         return 0.0 if row is None else float(self.rarity.item(row))
 
 
@@ -95,16 +80,46 @@ class Pair:
         return self.seed.profile.item.kind.is_seed == self.candidate.profile.item.kind.is_seed
 
     @property
+    def brevity(self) -> float:
+        """From 0, where one item is a full text, to 1, where neither is more than a summary."""
+        terms = max(len(self.seed.weights), len(self.candidate.weights), _BRIEF_TERMS)
+        return round(max(1 - math.log(terms / _BRIEF_TERMS, _FULL_TERMS / _BRIEF_TERMS), 0.0), 2)
+
+    @property
     def directions(self) -> tuple[tuple[Side, Side], ...]:
         """Whose words to look for in whom: a caption's in the article, two articles' both ways."""
         if self.is_between_seeds:
             return (self.candidate, self.seed), (self.seed, self.candidate)
         return ((self.candidate, self.seed),)
 
-    def rival(self, by: Callable[[Side], Neighbourhood]) -> float:
-        """How similar the best other story is, by one measure."""
-        levels = [by(side).rival(by(other)) for side, other in self.directions]
-        return sum(levels) / len(levels)
+    @cached_property
+    def likeness(self) -> Likeness:
+        embeddings = self.seed.profile.embedding.astype(float), self.candidate.profile.embedding
+        return Likeness(float(self.overlaps.sum()), float(embeddings[0] @ embeddings[1]))
+
+    @cached_property
+    def rival(self) -> Rival:
+        """The best other story: a caption's, or the mean of two seeds'."""
+        rivals = [side.neighbourhood.rival(other.neighbourhood) for side, other in self.directions]
+        levels = zip(*(rival.likeness for rival in rivals), strict=True)
+        return Rival(Likeness(*map(fmean, levels)), any(rival.exists for rival in rivals))
+
+    @cached_property
+    def overlaps(self) -> NDArray[np.float64]:
+        """What each of the shared terms adds to the likeness in wording."""
+        ours, theirs = self.shared_terms
+        return np.multiply(self.seed.weights[ours], self.candidate.weights[theirs], dtype=float)
+
+    @property
+    def wording_without_setting(self) -> float:
+        return float(self.overlaps @ self.is_no_setting)
+
+    @cached_property
+    def is_no_setting(self) -> NDArray[np.bool_]:
+        """Of each shared term. A place or a day that either names is for its own rule to count."""
+        setting = self.seed.profile.setting_terms | self.candidate.profile.setting_terms
+        keys = self.seed.profile.terms["key"][self.shared_terms[0]].tolist()
+        return np.array([key not in setting for key in keys], bool)
 
     @cached_property
     def shared_terms(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -139,7 +154,8 @@ class Signal:
     `kin`, as "rule.signal", lends its curve where the labelled pairs never show this signal.
     `knots` are where its curve may bend; without them, fitting spaces them by quantile.
     `reach` is how many times the points of an ordinary signal fitting should expect of it.
-    `tells_look_alikes` has it fitted on right pairs moved to another city, too.
+    `tells_look_alikes` has it fitted on right pairs given another city, name or year, too.
+    `stands_in` for want of a corpus has it fitted on the pairs measured without theirs, too.
     """
 
     speaks: Literal["for", "against"]
@@ -148,6 +164,7 @@ class Signal:
     knots: tuple[float, ...] = ()
     reach: float = 1.0
     tells_look_alikes: bool = False
+    stands_in: bool = False
 
 
 FOR, AGAINST = Signal("for"), Signal("against")

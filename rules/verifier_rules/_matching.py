@@ -1,10 +1,11 @@
 """What the rules about names have in common."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from verifier.linguistics.words import Span
-from verifier.model.profile import Name, Zone
+from verifier.model.profile import Name, Topic, Zone
 from verifier.rule import Finding, Pair, Side, listed
 
 PROMINENCE = {Zone.HEADLINE: 1.0, Zone.LEAD: 0.8, Zone.BODY: 0.4}
@@ -17,6 +18,14 @@ class Match(NamedTuple):
     candidate: Span
 
 
+class Found(NamedTuple):
+    """Where the other text has a name, and how rare the words are that the two forms share."""
+
+    span: Span
+    zone: Zone
+    rarity: float
+
+
 def agreement(signal: str, wording: str, pair: Pair, matches: Iterable[Match]) -> Iterable[Finding]:
     """One finding for all matches. Names come in clusters, so each further one counts less."""
     strongest = sorted(matches, reverse=True)
@@ -24,8 +33,11 @@ def agreement(signal: str, wording: str, pair: Pair, matches: Iterable[Match]) -
         return ()
     value = sum(match.strength / rank for rank, match in enumerate(strongest, 1))
     _, ours, theirs = zip(*strongest[:_SHOWN], strict=True)
+    # The shorter form is the one that both texts vouch for.
     names = (
-        max(pair.seed.profile.quote(a), pair.candidate.profile.quote(b), key=len)
+        min(pair.seed.profile.quote(a), pair.candidate.profile.quote(b), key=len)
+        .removesuffix("’s")
+        .removesuffix("'s")
         for a, b in zip(ours, theirs, strict=True)
     )
     return (Finding(signal, value, f"{wording} {listed(names)}", ours, theirs),)
@@ -34,7 +46,7 @@ def agreement(signal: str, wording: str, pair: Pair, matches: Iterable[Match]) -
 def match_names(
     pair: Pair,
     names: Callable[[Side], Sequence[Name]],
-    find: Callable[[Name, Side], tuple[Span, Zone] | None],
+    find: Callable[[Name, Side], Found | None],
 ) -> tuple[list[Match], dict[Side, list[Name]]]:
     """The names that both sides have, and each side's names that the other lacks."""
     strengths: dict[tuple[Span, Span], float] = {}
@@ -44,30 +56,69 @@ def match_names(
             if not (found := find(name, other)):
                 lacking[side].append(name)
                 continue
-            span, zone = found
+            span, zone, rare = found
             spans = (name.span, span) if side is pair.seed else (span, name.span)
-            strength = rarity(name, side) ** 2 * (PROMINENCE[name.zone] + PROMINENCE[zone]) / 2
+            strength = (
+                min(rare, rarity(name, side)) ** 2 * (PROMINENCE[name.zone] + PROMINENCE[zone]) / 2
+            )
             strengths[spans] = max(strength, strengths.get(spans, 0))
     return [Match(strength, *spans) for spans, strength in strengths.items()], lacking
 
 
 def rarity(name: Name, side: Side) -> float:
-    return max(map(side.rarity_of, name.words))
+    return max(map(side.rarity_at, name.terms), default=0.0)
 
 
-def written_in(name: Name, words: Sequence[str], other: Side) -> tuple[Span, Zone] | None:
-    """The name's words with their capitals in the other text, where it was not taken for a name."""
-    if not all(map(other.find, words)):
+def by_initials(name: Name, other: Side, among: Sequence[Name]) -> Found | None:
+    """An acronym for the name, or the name for an acronym."""
+    for form in name.aliases:
+        for theirs in other.profile.names_by_form.get(form, ()):
+            is_acronym = min(len(theirs.words), len(name.words)) == 1
+            if (theirs.words == name.words or (is_acronym and len(form) > 2)) and theirs in among:
+                return Found(theirs.span, theirs.zone, 1.0)
+    return None
+
+
+def by_words(name: Name, other: Side, among: Sequence[Name]) -> Found | None:
+    """A longer or shorter form of the name, or its words where they were not taken for a name."""
+    if not (shared := name.terms & other.rows.keys()):
         return None
-    span = other.find(max(words, key=other.rarity_of))
-    return (span, Zone.BODY) if span and other.profile.content[span[0]].isupper() else None
+    rarest = max(shared, key=lambda key: (other.rarity_at(key), key))
+    if rarest not in other.profile.names_by_term:
+        span = other.span_at(other.rows[rarest])
+        is_written = shared == name.terms and other.profile.content[span[0]].isupper()
+        is_free = rarest not in other.profile.place_terms
+        return Found(span, Zone.BODY, 1.0) if is_written and is_free else None
+    for theirs in other.profile.names_by_term[rarest]:
+        if (theirs.terms <= name.terms or name.terms <= theirs.terms) and theirs in among:
+            return Found(theirs.span, theirs.zone, other.rarity_at(rarest))
+    return None
+
+
+def is_absent(name: Name, other: Side) -> bool:
+    """The other text has it in no form, and as no kind of name."""
+    names = other.profile.names
+    is_spelt_out = name.terms <= other.rows.keys()
+    return not (is_spelt_out or by_words(name, other, names) or by_initials(name, other, names))
+
+
+def sibling_topics(pair: Pair) -> Iterator[tuple[Topic, Topic]]:
+    """Such as cricket and netball: each item leads with one, and never mentions the other."""
+
+    def own(side: Side, other: Side) -> list[Topic]:
+        spoken_of = other.profile.subjects
+        return [t for t in side.profile.topics if t.zone < Zone.BODY and t.path not in spoken_of]
+
+    for a, b in product(own(pair.seed, pair.candidate), own(pair.candidate, pair.seed)):
+        if a.path[:-1] == b.path[:-1] != ():
+            yield a, b
 
 
 def absence(signal: str, pair: Pair, lacking: dict[Side, list[Name]]) -> Iterable[Finding]:
     """Names from the top of one item that the other never gives."""
     leading = {
-        side: [name for name in lacking[side] if name.zone < Zone.BODY][:_SHOWN]
-        for side, _ in pair.directions
+        side: [n for n in lacking[side] if n.zone < Zone.BODY and is_absent(n, other)][:_SHOWN]
+        for side, other in pair.directions
     }
     if not any(leading.values()):
         return ()

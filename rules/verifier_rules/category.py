@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from verifier.linguistics.labels import GENRES, SHELVES
 from verifier.linguistics.words import Span, terms
 from verifier.model.profile import Profile
 from verifier.rule import Finding, Pair, Signal, quoted, rule
 
 _SUBJECT_CODE = re.compile(r"(?:medtop|subj)[:/](\d\d)\d{6}$")
+_IDENTIFIER = re.compile(r"\b(?=[a-f]*\d)[\da-f]{8,}\b|^\d+$", re.IGNORECASE)
+_NO_SUBJECTS = frozenset(terms(" ".join(GENRES | SHELVES)))
 _SHOWN = 3
 
 
@@ -48,12 +51,12 @@ def _section(profile: Profile) -> set[int]:
     name = profile.item.category or ""
     if code := _SUBJECT_CODE.search(name):
         return {int(code[1])}
-    return set(terms(name)) - set(terms("news"))
+    return set() if _IDENTIFIER.search(name) else set(terms(name)) - _NO_SUBJECTS
 
 
 def _tags(profile: Profile) -> dict[frozenset[int], Span]:
     return {
         words: profile.span_of(f"tags.{number}")
         for number, tag in enumerate(profile.item.tags)
-        if (words := frozenset(terms(tag)))
+        if (words := frozenset(terms(tag))) - _NO_SUBJECTS
     }

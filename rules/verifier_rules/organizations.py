@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from verifier.linguistics.words import FUNCTION_WORDS, Span
-from verifier.model.profile import Name, Zone
+from verifier.model.profile import Name
 from verifier.rule import AGAINST, FOR, Finding, Pair, Side, rule
-from verifier_rules._matching import absence, agreement, match_names, written_in
+from verifier_rules._matching import Found, absence, agreement, by_initials, by_words, match_names
 
 
 @rule(same_bodies=FOR, missing=AGAINST)
@@ -18,12 +17,6 @@ def organizations(pair: Pair) -> Iterator[Finding]:
     yield from absence("missing", pair, lacking)
 
 
-def _find(name: Name, other: Side) -> tuple[Span, Zone] | None:
-    for form in name.aliases:
-        for body in other.profile.organizations_by_form.get(form, ()):
-            if body.words == name.words or 1 in (len(body.words), len(name.words)):
-                return body.span, body.zone
-    if name.zone is Zone.BODY:
-        return None
-    words = [word for word in name.words if word not in FUNCTION_WORDS and len(word) > 1]
-    return written_in(name, words, other) if words else None
+def _find(name: Name, other: Side) -> Found | None:
+    bodies = *other.profile.organizations, *other.profile.other_names
+    return by_initials(name, other, bodies) or by_words(name, other, bodies)

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
 from rapidfuzz.distance import OSA
 
-from verifier.linguistics.words import Span
+from verifier.linguistics.words import term
 from verifier.model.profile import Name, Zone
 from verifier.rule import AGAINST, FOR, Finding, Pair, Side, rule
-from verifier_rules._matching import absence, agreement, match_names, rarity, written_in
+from verifier_rules._matching import Found, absence, agreement, by_words, match_names, rarity
 
 _SHORTEST_MISSPELT_SURNAME = 6
 
@@ -30,10 +31,10 @@ def people(pair: Pair) -> Iterator[Finding]:
     )
     strength = min(rarity(ours, pair.seed), rarity(theirs, pair.candidate))
     if _is_same_person(ours, theirs):
-        reason = f"Both are chiefly about {max(our_name, their_name, key=len)}"
+        reason = f"The main person in both is {min(our_name, their_name, key=len)}"
         yield Finding("same_lead", strength, reason, [ours.span], [theirs.span])
     elif ours in lacking[pair.seed] and theirs in lacking[pair.candidate]:
-        reason = f"One is about {our_name}, the other about {their_name}"
+        reason = f"The main person is {our_name} in one and {their_name} in the other"
         yield Finding("other_lead", strength, reason, [ours.span], [theirs.span])
 
 
@@ -44,13 +45,17 @@ def _leading_role(side: Side) -> Name | None:
     return max(side.profile.people, key=presence, default=None)
 
 
-def _find(name: Name, other: Side) -> tuple[Span, Zone] | None:
-    surname, has_namesake = name.words[-1], False
+def _find(name: Name, other: Side) -> Found | None:
+    surname = name.words[-1]
     for person in other.profile.people_by_initial.get(surname[0], ()):
         if _is_same_person(name, person):
-            return person.span, person.zone
-        has_namesake |= person.words[-1] == surname
-    return None if has_namesake else written_in(name, [surname], other)
+            return Found(person.span, person.zone, 1.0)
+    if not other.find(surname.rpartition("-")[2]):
+        return None
+    unsure = [theirs for theirs in other.profile.other_names if theirs.words[-1] == surname]
+    # A surname alone will do, unless it is part of another name there.
+    is_taken = term(surname) in other.profile.names_by_term
+    return by_words(name if is_taken else replace(name, words=(surname,)), other, unsure)
 
 
 def _is_same_person(a: Name, b: Name) -> bool:

@@ -1,14 +1,15 @@
-"""Where the two items are set. The more specific a shared place, the more it says."""
+"""The places that the two items refer to. The more specific a shared place, the more it says."""
 
 from collections.abc import Iterator, Sequence
 
-from verifier.linguistics.words import Span
+from verifier.linguistics.words import terms
 from verifier.model.profile import Level, Name, Place, PlaceMention, Zone
 from verifier.rule import AGAINST, FOR, Finding, Pair, Side, Signal, rule
-from verifier_rules._matching import PROMINENCE, Match, agreement, match_names
+from verifier_rules._matching import PROMINENCE, Found, Match, agreement, match_names
 
 _SAME_AREA_KILOMETRES = 40
 _SETTING = 3
+_WORTH_ITS_COUNTRY = 0.1
 _BOTH_IN_THE_LEAD = PROMINENCE[Zone.LEAD] ** 2
 
 
@@ -27,7 +28,7 @@ _BOTH_IN_THE_LEAD = PROMINENCE[Zone.LEAD] ** 2
 def places(pair: Pair) -> Iterator[Finding]:
     sites, _ = match_names(pair, lambda side: side.profile.sites, _find_site)
     yield from agreement("same_site", "Both name", pair, sites)
-    ours, theirs = pair.seed.profile.places, pair.candidate.profile.places
+    ours, theirs = _places(pair.seed, pair.candidate), _places(pair.candidate, pair.seed)
     yield from _missing(pair)
     if not (ours and theirs):
         yield Finding("same_city", None, "They do not both name a place")
@@ -39,11 +40,22 @@ def places(pair: Pair) -> Iterator[Finding]:
             yield _look_alike(pair, finding)
 
 
-def _find_site(name: Name, other: Side) -> tuple[Span, Zone] | None:
+def _places(side: Side, other: Side) -> list[PlaceMention]:
+    """Its own, and its unsure names that the other text shows to be places."""
+    shown = {frozenset(terms(other.profile.quote(m.span))): m.place for m in other.profile.places}
+    unsure = (
+        PlaceMention(shown[name.terms], name.span, name.zone, name.mentions, is_certain=False)
+        for name in side.profile.other_names
+        if name.terms in shown
+    )
+    return sorted((*side.profile.places, *unsure), key=lambda m: (m.zone, -m.mentions, m.span))
+
+
+def _find_site(name: Name, other: Side) -> Found | None:
     """The words before "Street" or "Park" decide, since these are often shortened or left out."""
     for site in other.profile.sites:
         if site.words == name.words or site.words[:-1] == name.words[:-1] != ():
-            return site.span, site.zone
+            return Found(site.span, site.zone, 1.0)
     return None
 
 
@@ -58,29 +70,60 @@ def _shared(
     pair: Pair, ours: Sequence[PlaceMention], theirs: Sequence[PlaceMention]
 ) -> Iterator[Finding]:
     """The best match at the most specific level that has one."""
-    best: dict[str, tuple[Match, str]] = {}
+    # Items that list many towns share one by chance.
+    towns = [
+        sum(m.place.level is Level.CITY and m.zone < Zone.BODY for m in side)
+        for side in (ours, theirs)
+    ]
+    spread = max(min(towns) - 1, 1)
+    best: dict[str, tuple[Match, str, Place]] = {}
     for a in ours:
         for b in theirs:
             if a.place.country != b.place.country and a.place.name != b.place.name:
                 continue
             strength = PROMINENCE[a.zone] * PROMINENCE[b.zone]
             if _is_same_city(a, b):
-                signal, label = "same_city", max(a, b, key=lambda m: m.is_certain).place.label
-                strength *= (_rarity(pair.seed, a) + _rarity(pair.candidate, b)) / 2
+                signal, label = "same_city", _label(max(a, b, key=lambda m: m.is_certain))
+                strength *= (_rarity(pair.seed, a) + _rarity(pair.candidate, b)) / 2 / spread
                 if a.place.name != b.place.name:
-                    strength, label = strength / 2, f"the area of {label}"
+                    strength, label = strength / 2, f"places in or near {label}"
             elif a.place.region and a.place.region == b.place.region:
-                signal, label = "same_region", a.place.region
+                signal, label = "same_region", _area(a.place.region, a, b)
             elif _share_a_named_country(a.place, b.place):
-                signal, label = "same_country", a.place.country
+                signal, label = "same_country", _area(a.place.country, a, b)
                 strength *= (_rarity(pair.seed, a) + _rarity(pair.candidate, b)) / 2
             else:
                 continue
             if signal not in best or strength > best[signal][0].strength:
-                verb = "are set in" if max(a.zone, b.zone) < Zone.BODY else "mention"
-                best[signal] = Match(strength, a.span, b.span), f"Both {verb} {label}"
-    for signal, (match, reason) in best.items():
-        yield Finding(signal, match.strength, reason, [match.seed], [match.candidate])
+                best[signal] = Match(strength, a.span, b.span), f"Both refer to {label}", a.place
+    # A shared town implies its region and country, which say more only if the headlines name them.
+    counted: list[tuple[Match, Place]] = []
+    for signal in ("same_city", "same_region", "same_country"):
+        if signal in best:
+            match, reason, place = best[signal]
+            implying = [narrow for narrow, within in counted if within.country == place.country]
+            is_same_word = any(
+                m.seed == match.seed or m.candidate == match.candidate for m in implying
+            )
+            if not implying or (_is_in_both_headlines(pair, match) and not is_same_word):
+                yield Finding(signal, match.strength, reason, [match.seed], [match.candidate])
+            if match.strength >= _WORTH_ITS_COUNTRY:
+                counted.append((match, place))
+
+
+def _is_in_both_headlines(pair: Pair, match: Match) -> bool:
+    ends = pair.seed.profile.headline[1], pair.candidate.profile.headline[1]
+    is_titled = pair.seed.profile.item.title and pair.candidate.profile.item.title
+    return bool(is_titled) and match.seed[1] <= ends[0] and match.candidate[1] <= ends[1]
+
+
+def _label(mention: PlaceMention) -> str:
+    """Which of several places of one name is meant is said only where the text shows it."""
+    return mention.place.label if mention.is_certain else mention.place.name
+
+
+def _area(name: str, a: PlaceMention, b: PlaceMention) -> str:
+    return name if a.place.name == b.place.name == name else f"{name} or a place there"
 
 
 def _share_a_named_country(a: Place, b: Place) -> bool:
@@ -117,8 +160,7 @@ def _different(ours: Sequence[PlaceMention], theirs: Sequence[PlaceMention]) -> 
             overlaps = any(_may_overlap(a.place, b.place) for a, b in links)
         if not overlaps:
             a, b = here[0], there[0]
-            labels = [m.place.label if level else m.place.region or m.place.country for m in (a, b)]
-            reason = f"One is set in {labels[0]}, the other in {labels[1]}"
+            reason = f"One refers to {_label(a)}, the other to {_label(b)}"
             yield Finding(
                 signal, PROMINENCE[a.zone] * PROMINENCE[b.zone], reason, [a.span], [b.span]
             )
@@ -126,10 +168,8 @@ def _different(ours: Sequence[PlaceMention], theirs: Sequence[PlaceMention]) -> 
 
 def _look_alike(pair: Pair, clash: Finding) -> Finding:
     """Reports of two events of one type share most words. That must not add up to a match."""
-    ours, theirs = pair.shared_terms
-    overlap = float(pair.seed.weights[ours].astype(float) @ pair.candidate.weights[theirs])
-    reason = "Their shared words describe events in different cities"
-    return Finding("look_alike", overlap, reason, clash.seed, clash.candidate)
+    reason = "The words that they share count for less, since they name different cities"
+    return Finding("look_alike", pair.likeness.wording, reason, clash.seed, clash.candidate)
 
 
 def _missing(pair: Pair) -> Iterator[Finding]:

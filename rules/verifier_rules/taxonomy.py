@@ -7,9 +7,12 @@ After Galitsky et al. (2011), section 2.2.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from verifier.model.profile import Topic, Zone
+from verifier.model.profile import Profile, Topic, Zone
 from verifier.rule import AGAINST, FOR, Finding, Pair, Side, listed, rule
 from verifier_rules._matching import PROMINENCE
+
+# The depth of a node such as sport > team sports > cricket.
+_SPECIFIC = 3
 
 
 class _Verdict(NamedTuple):
@@ -19,7 +22,7 @@ class _Verdict(NamedTuple):
     should_share: float
 
 
-@rule(must=FOR, must_missing=AGAINST, should=FOR, other_subject=AGAINST)
+@rule(must=FOR, should=FOR, other_subject=AGAINST, other_branch=AGAINST)
 def taxonomy(pair: Pair) -> Iterator[Finding]:
     seed, candidate = pair.seed, pair.candidate
     ways = [(seed, candidate), (candidate, seed)] if pair.is_between_seeds else [(seed, candidate)]
@@ -35,14 +38,11 @@ def taxonomy(pair: Pair) -> Iterator[Finding]:
         yield Finding(
             "must", len(met) / len(ways), reason, *(spans if asker is seed else spans[::-1])
         )
-    if unmet := [(asker, verdict) for asker, verdict in verdicts if verdict.lacking]:
-        subjects = listed(topic.path[-1] for _, verdict in unmet for topic in verdict.lacking)
-        lacking = {asker: [topic.span for topic in verdict.lacking] for asker, verdict in unmet}
-        share = sum(len(v.lacking) / (len(v.lacking) + len(v.found)) for _, v in unmet) / len(ways)
+    else:
+        subjects = listed(topic.path[-1] for _, verdict in verdicts for topic in verdict.lacking)
+        lacking = {asker: [topic.span for topic in verdict.lacking] for asker, verdict in verdicts}
         reason = f"Only one of them speaks of {subjects}"
-        yield Finding(
-            "must_missing", share, reason, lacking.get(seed, ()), lacking.get(candidate, ())
-        )
+        yield Finding("must", 0.0, reason, lacking.get(seed, ()), lacking.get(candidate, ()))
     if should := sum(verdict.should_share for _, verdict in verdicts) / len(ways):
         wider = max(verdicts, key=lambda entry: entry[1].should_share)[1].path[0]
         yield Finding("should", should, f"Both touch on the wider subject, {wider}")
@@ -51,6 +51,20 @@ def taxonomy(pair: Pair) -> Iterator[Finding]:
     if ours and theirs and {t.path[0] for t in ours}.isdisjoint(t.path[0] for t in theirs):
         reason = f"One is about {ours[0].path[0]}, the other about {theirs[0].path[0]}"
         yield Finding("other_subject", 1.0, reason, [ours[0].span], [theirs[0].span])
+    elif fork := _fork(seed.profile, candidate.profile):
+        a, b = fork
+        reason = f"Within {a.path[0]}, one is about {a.path[-1]}, the other about {b.path[-1]}"
+        yield Finding("other_branch", 1.0, reason, [a.span], [b.span])
+
+
+def _fork(ours: Profile, theirs: Profile) -> tuple[Topic, Topic] | None:
+    """Within one subject each leads with a term that must occur, and they have none in common."""
+    common = {path[0] for path in ours.subjects.keys() & theirs.subjects if len(path) >= _SPECIFIC}
+    here, there = (
+        [t for t in side.topics if t.zone < Zone.BODY and len(t.path) >= _SPECIFIC]
+        for side in (ours, theirs)
+    )
+    return next(((a, b) for a in here for b in there if a.path[0] == b.path[0] not in common), None)
 
 
 def _check(asker: Side, other: Side) -> _Verdict:
@@ -66,12 +80,7 @@ def _check(asker: Side, other: Side) -> _Verdict:
         return sum(PROMINENCE[t.zone] for t in nodes_on(path)), len(path), leading[path].mentions
 
     path = max(leading, key=closeness)
-    # Whoever mentions a node speaks of the nodes above it too.
-    spoken_of = {
-        topic.path[:depth]: topic
-        for topic in reversed(other.profile.topics)
-        for depth in range(1, len(topic.path) + 1)
-    } | {topic.path: topic for topic in other.profile.topics}
+    spoken_of = other.profile.subjects
     must = nodes_on(path)
     should = [path[:depth] for depth in range(1, len(path)) if path[:depth] not in leading]
     return _Verdict(

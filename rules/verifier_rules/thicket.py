@@ -1,11 +1,11 @@
-"""What the headlines and leads share across sentences: deeds, reasoning, and who says what."""
+"""What the headlines and leads share across sentences: deeds and reasoning."""
 
 import math
 from collections.abc import Iterator, Sequence
 
 from verifier.linguistics.generalization import Generalization, Node
 from verifier.linguistics.quoting import excerpt
-from verifier.linguistics.syntax import ANY, LABEL_TAGS, PhraseType
+from verifier.linguistics.syntax import LABEL_TAGS, PhraseType
 from verifier.linguistics.thicket import generalize_frames
 from verifier.model.profile import Profile
 from verifier.model.thicket import thicket_of
@@ -27,7 +27,6 @@ _RELATIONS = {
 @rule(
     deeds=FOR,
     rhetoric=Signal("for", kin="thicket.deeds"),
-    speech=Signal("for", kin="thicket.deeds"),
 )
 def thicket(pair: Pair) -> Iterator[Finding]:
     seed, candidate = pair.seed.profile, pair.candidate.profile
@@ -38,7 +37,6 @@ def thicket(pair: Pair) -> Iterator[Finding]:
     for signal, phrase_type, opening, word in (
         ("deeds", PhraseType.THICKET, "Both tell of", _words),
         ("rhetoric", PhraseType.RHETORICAL, "Both give", _reasoning),
-        ("speech", PhraseType.COMMUNICATIVE, "Both report", _speech),
     ):
         if found := [phrase for phrase in shared if phrase.type is phrase_type]:
             nodes = [node for node in found[0].nodes if node.has_content]
@@ -70,10 +68,3 @@ def _halves(nodes: Sequence[Node]) -> tuple[Sequence[Node], Node, Sequence[Node]
 def _reasoning(profile: Profile, nodes: Sequence[Node]) -> str:
     nucleus, relation, satellite = _halves(nodes)
     return f"{_words(profile, nucleus)} {_RELATIONS[relation.lemma]} {_words(profile, satellite)}"
-
-
-def _speech(profile: Profile, nodes: Sequence[Node]) -> str:
-    speaker, action, said = _halves(nodes)
-    act = action.lemma if action.lemma != ANY else "remark"
-    source = f" from {_words(profile, speaker)}" if speaker else ""
-    return f"{'an' if act[0] == 'a' else 'a'} {act}{source} about {_words(profile, said)}"

@@ -14,7 +14,9 @@ _LEADING_DATES = 2
 
 
 @rule(
-    published_apart=Signal("against", _NEWS_CYCLE_DAYS, knots=(0, 1, 2, 4, 10, 30, 120, 365)),
+    published_apart=Signal(
+        "against", _NEWS_CYCLE_DAYS, knots=(0, 1, 2, 4, 10, 30, 120, 365), tells_look_alikes=True
+    ),
     events_apart=Signal("against", _SAME_EVENT_DAYS, knots=(0, 2, 7, 30, 365)),
     looks_back=Signal("for", kin="time.same_weekday", reach=2),
     same_weekday=FOR,
@@ -43,6 +45,9 @@ def time(pair: Pair) -> Iterator[Finding]:
     ]
     if gaps and (min(gaps)[0] or any(map(_is_a_day, ours)) == any(map(_is_a_day, theirs))):
         gap, a_span, b_span = min(gaps)
+        nearest = [(a, b) for days, a, b in gaps if days == gap]
+        if all(_is_its_own_day(seed, a) and _is_its_own_day(candidate, b) for a, b in nearest):
+            return
         dates = f"{quoted(pair.seed, [a_span])} and {quoted(pair.candidate, [b_span])}"
         reason = f"{dates} are {_duration(gap)} apart" if gap else f"{dates} are the same day"
         yield Finding("events_apart", gap, reason, [a_span], [b_span])
@@ -92,6 +97,12 @@ def _leading(profile: Profile) -> list[DateMention]:
     """The event's own date comes early; later ones are background."""
     in_lead = [date for date in profile.dates if date.zone < Zone.BODY]
     return in_lead if len(in_lead) >= _LEADING_DATES else list(profile.dates[:_LEADING_DATES])
+
+
+def _is_its_own_day(profile: Profile, span: Span) -> bool:
+    """Then the text only repeats the date of publication, which has been counted."""
+    day = profile.item.published and profile.item.published.toordinal()
+    return any(date.span == span and date.days == (day, day) for date in profile.dates)
 
 
 def _is_a_day(date: DateMention) -> bool:

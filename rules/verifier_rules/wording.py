@@ -27,16 +27,17 @@ _USUAL_HEADLINE_LIKENESS = 0.45
     lengths=FOR,
 )
 def wording(pair: Pair) -> Iterator[Finding]:
-    ours, theirs = pair.shared_terms
-    products = pair.seed.weights[ours].astype(float) * pair.candidate.weights[theirs]
-    overlap = float(products.sum())
+    ours, _ = pair.shared_terms
+    products = pair.overlaps * pair.is_no_setting
     words = _strongest(pair, products)
-    reason = f"Both use {quoted(pair.seed, words[0])}" if words[0] else "They share no words"
-    yield Finding("overlap", overlap, reason, *words)
+    reason = "They share no words but places and days" if len(ours) else "They share no words"
+    reason = f"Both use {quoted(pair.seed, words[0])}" if words[0] else reason
+    yield Finding("overlap", pair.wording_without_setting, reason, *words)
 
-    margin = overlap - pair.rival(lambda side: side.by_wording)
+    margin = pair.wording_without_setting - pair.rival.likeness.wording
     reason = "They share more words" if margin > 0 else "They share fewer words"
-    yield Finding("beats_rivals", margin, f"{reason} than the nearest other story does")
+    than = "the nearest other story does" if pair.rival.exists else "near misses usually do"
+    yield Finding("beats_rivals", margin, f"{reason} than {than}")
     yield from _leads(pair)
     yield from _headlines(pair)
     yield from _word_pairs(pair)

@@ -1,3 +1,4 @@
+from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from tests.audit.newsroom import with_thresholds
@@ -5,6 +6,7 @@ from tests.console.serving import ACCOUNTS, click, client_of, services_of
 from verifier.analysis.knowledge.taxonomy import SHIPPED, Approval, Subject
 from verifier.audit.replaying import replay_stored
 from verifier.audit.versions import put_in_force
+from verifier.scoring.weights import Curve, Weights
 from verifier.vocabulary.preview import preview
 from verifier.vocabulary.taxonomy.edits import Edit, in_force, revise, save_edits
 from verifier.vocabulary.taxonomy.learner import grafted
@@ -24,6 +26,10 @@ def test_an_editor_previews_and_saves_changes_in_a_browser(visit, services):
     }
     with services.store.writing() as session:
         revise(session, services.settings, lambda tree: grafted(tree, proposal), "learner", "")
+        # The shipped weights give a subject's terms too few points for an edit to show.
+        weights, heeded = Weights.load(), {"taxonomy.must": Curve((0.0, 1.0), (0.0, 1.0))}
+        kinds = {kind: replace(w, curves=w.curves | heeded) for kind, w in weights.kinds.items()}
+        put_in_force(session, replace(weights, kinds=kinds), "ana", "")
     page = visit(services)
     page.goto("/taxonomy")
     for name in FIRE:

@@ -43,7 +43,10 @@ def test_a_namesake_is_another_person(find):
         "Police charged Peter Harcourt with fraud.",
     )
     assert "same_people" not in found
-    assert found["other_lead"].reason == "One is about Ann Harcourt, the other about Peter Harcourt"
+    assert (
+        found["other_lead"].reason
+        == "The main person is Ann Harcourt in one and Peter Harcourt in the other"
+    )
 
 
 @pytest.mark.parametrize(
@@ -53,49 +56,59 @@ def test_a_namesake_is_another_person(find):
             "BEEBE, Ark. (AP) — Dead birds fell.",
             "Birds fell in Beebe.",
             "same_city",
-            "Both are set in Beebe, Arkansas",
+            "Both refer to Beebe, Arkansas",
         ),
         (
             "Sirens sounded in the Ukrainian capital.",
             "Drones hit Kyiv.",
             "same_city",
-            "Both are set in Kyiv, Ukraine",
+            "Both refer to Kyiv, Ukraine",
         ),
         (
             "Sirens sounded in Kiev.",
             "Drones hit Kyiv.",
             "same_city",
-            "Both are set in Kyiv, Ukraine",
+            "Both refer to Kyiv, Ukraine",
         ),
-        ("A storm hit Houston.", "A storm hit Texas.", "same_region", "Both are set in Texas"),
+        (
+            "A storm hit Houston.",
+            "A storm hit Texas.",
+            "same_region",
+            "Both refer to Texas or a place there",
+        ),
         (
             "French farmers marched.",
             "Farmers marched in Lyon.",
             "same_country",
-            "Both are set in France",
+            "Both refer to France or a place there",
         ),
         (
             "A fire in Paris, Texas.",
             "A fire in Paris, France.",
             "other_city",
-            "One is set in Paris, Texas, the other in Paris, France",
+            "One refers to Paris, Texas, the other to Paris, France",
         ),
         (
             "A storm hit Ohio.",
             "A storm hit Houston.",
             "other_region",
-            "One is set in Ohio, the other in Texas",
+            "One refers to Ohio, the other to Houston, Texas",
         ),
         (
             {"text": "A storm hit.", "location": "Leeds"},
             "A storm hit Leeds.",
             "same_city",
-            "Both are set in Leeds, England",
+            "Both refer to Leeds, England",
         ),
     ],
 )
 def test_places_are_resolved(find, one, other, signal, reason):
     assert find("places", one, other)[signal].reason == reason
+
+
+def test_a_town_that_one_text_shows_to_be_one_is_found_in_the_other(find):
+    found = find("places", "A river burst its banks in Carlisle.", "Floods hit Carlisle.")
+    assert found["same_city"].reason.startswith("Both refer to Carlisle")
 
 
 def test_a_shared_country_counts_for_less_than_a_shared_city(engine):
@@ -114,19 +127,22 @@ def test_an_acronym_meets_its_organization(find):
         "The World Health Organization warned of measles.",
         "Measles is back, the WHO said.",
     )
-    assert found["same_bodies"].reason == "Both name World Health Organization"
+    assert found["same_bodies"].reason == "Both name WHO"
 
 
 @pytest.mark.parametrize(
     ("one", "other", "signal"),
     [
-        ("Ann Lee, 23, was hurt.", "A 23-year-old was hurt.", "same_age"),
+        ("Ann Lee, 23, was hurt in Leeds.", "A 23-year-old was hurt in Leeds.", "same_age"),
         ("Ann Lee, 23, was hurt.", "A 41-year-old was hurt.", "other_age"),
         ("The blast killed at least 12.", "Twelve people were killed in the blast.", "same_toll"),
         ("The blast killed three.", "The blast left 40 dead.", "other_toll"),
         ("The deal is worth $3.5bn.", "They paid $3,500 million for it.", "same_figure"),
         ("The deal is worth $3.5bn.", "They paid $20 million for it.", "other_figure"),
-        ("Leeds won 3-1 at home.", "Hull lost 1–3 away.", "same_figure"),
+        ("Brantwick won 3-1 at home.", "Hull lost 1–3 to Brantwick.", "same_figure"),
+        ("Flight 212 was diverted.", "Flight 907 was diverted.", "other_serial"),
+        ("A patch fixes CVE-2031-4410.", "A patch fixes CVE-2031-5127.", "other_serial"),
+        ("The fire in Leeds killed four.", "The toll in Leeds has risen to nine.", "toll_rose"),
         ("Shots rang out at 8:30 p.m.", "Shots rang out at 2 a.m.", "other_clock"),
     ],
 )
@@ -138,6 +154,12 @@ def test_a_weekday_and_a_date_name_the_same_day(find):
     first = {"text": "The bridge fell on Monday.", "published": "2025-12-30"}
     second = {"text": "The bridge fell on Dec. 29.", "published": "2026-01-01"}
     assert find("time", first, second)["events_apart"].value == 0
+
+
+def test_the_day_of_publication_is_not_counted_again_as_the_event_s(find):
+    first = {"text": "The bridge fell on Monday.", "published": "2025-12-29"}
+    second = {"text": "Divers searched the river on Wednesday.", "published": "2025-12-31"}
+    assert list(find("time", first, second)) == ["published_apart"]
 
 
 def test_a_follow_up_looks_back_to_the_first_report(find):
@@ -180,3 +202,83 @@ def test_meaning_needs_no_shared_words(find):
         for other in ("Mass layoffs at a company.", "A recipe for plum jam.")
     )
     assert close > far + 0.3
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("The flood killed at least five.", "The flood left 30 dead."),
+        ("The flood left two dozen dead.", "The flood left 27 dead."),
+        ("The tremor had a magnitude of 5.8.", "The tremor had a magnitude of 6.1."),
+        ("Thieves took $2.3 million.", "Thieves took more than $2 million."),
+        ("The barn cost about $40,000.", "The barn cost $46,000."),
+        ("Ann Lee, 71, has died.", "Tom Rook, 71, has died."),
+        ("Brantwick won 2-1.", "Skelmere won 2-1."),
+    ],
+)
+def test_figures_that_develop_or_merely_coincide_say_nothing(find, one, other):
+    assert find("numbers", one, other) == {}
+
+
+@pytest.mark.parametrize(("first", "second", "signals"), [(3, 8, []), (8, 3, ["other_toll"])])
+def test_a_toll_may_rise_with_time_but_not_fall(find, first, second, signals):
+    early = {"text": f"The blast left {first} dead.", "published": "2026-05-04T08:00:00Z"}
+    late = {"text": f"The blast left {second} dead.", "published": "2026-05-04T15:00:00Z"}
+    assert list(find("numbers", early, late)) == list(find("numbers", late, early)) == signals
+
+
+def test_a_place_and_a_day_are_each_counted_once(engine):
+    decision = judge(
+        engine,
+        "A bakery opened in Rostock, Germany, on Tuesday.",
+        "Police in Rostock, Germany, chased a horse on Tuesday.",
+    )
+    counted = [(row.rule, e.text) for row in decision.breakdown for e in row.evidence if row.score]
+    counted = [(rule, text) for rule, text in counted if rule != "generalization"]
+    for word, rule in (("Rostock", "places"), ("Tuesday", "time")):
+        assert [name for name, text in counted if word == text] == [rule, rule]
+    assert "Germany" not in [text for _, text in counted]
+
+
+@pytest.mark.parametrize("name", ["Netflix", "SARS", "Vantrix Halden", "Martin Logistics"])
+def test_no_kind_is_claimed_for_a_name_that_does_not_show_one(find, name):
+    texts = f"Nobody expected {name} to spread so far.", f"A study of {name} came out."
+    assert find("names", *texts)["same_names"].reason == f"Both name {name}"
+    assert find("people", *texts) == find("organizations", *texts) == {}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "An OB/GYN clinic closed.",
+        "Brits are drinking less.",
+        "Few in Congress agree.",
+        "La Scala shut.",
+    ],
+)
+def test_a_word_is_not_a_town_of_that_name(engine, text):
+    places = pair_of(engine, text, text).seed.profile.places
+    assert {mention.place.name for mention in places} <= {"United Kingdom"}
+
+
+def test_half_a_surname_is_not_the_same_person(find):
+    found = find("people", "Police charged Ann Moreno.", "Police charged Peter Moreno-Salcedo.")
+    assert "same_people" not in found
+
+
+def test_a_reason_names_only_what_both_texts_say(find):
+    found = find("people", "The prize went to Ann Harcourt.", "Judges praised Ms Harcourt.")
+    assert found["same_people"].reason == "Both name Harcourt"
+
+
+@pytest.mark.parametrize("label", ["PAID", "Top stories", "7be1c0de-41aa-5c02-9d13-0f6a2b77e915"])
+def test_a_label_that_is_no_subject_is_no_section(find, label):
+    item = {"text": "A bridge fell.", "category": label}
+    assert (
+        find("category", item, item) == find("category", item, item | {"category": "Sport"}) == {}
+    )
+
+
+def test_without_a_rival_no_reason_speaks_of_one(engine):
+    decision = judge(engine, "A bridge fell in the night.", "The old bridge has collapsed.")
+    assert not any("other story" in row.reason for row in decision.breakdown)

@@ -3,15 +3,18 @@
 import math
 import random
 from itertools import combinations
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.news import ITEMS, record
+from verifier.audit.opinions import measurements
 from verifier.errors import VerifierError
 from verifier.model.profile import fields_of
 from verifier.retrieval.collection import Collection
+from verifier.scoring.chain import weigh
 from verifier.scoring.registry import signals_of
 from verifier.scoring.weights import Curve, Weights
 
@@ -69,8 +72,30 @@ def test_every_shipped_curve_is_centred_and_runs_its_signals_way(engine):
     for weights in engine.chain.weights.kinds.values():
         for name, signal in signals_of(engine.chain.rules).items():
             curve = weights.curves[name]
-            assert curve.at(signal.neutral) == 0
-            assert (curve.points[-1] > curve.points[0]) == (signal.speaks == "for"), name
+            assert curve.at(signal.neutral) == curve.at(signal.neutral, brevity=1) == 0
+            for points in curve.by_length:
+                assert (points[-1] - points[0]) * (1 if signal.speaks == "for" else -1) >= 0, name
+
+
+def test_a_breakdown_s_values_are_all_that_weighing_needs(engine, decisions):
+    weights = engine.chain.weights
+    for kind in {decision.kind for decision in decisions.values()}:
+        made = [decision for decision in decisions.values() if decision.kind is kind]
+        scores = measurements(kind, made, [False] * len(made)).scores(weights)
+        assert scores == pytest.approx([decision.score for decision in made], abs=0.005)
+
+
+def test_text_between_brief_and_full_gets_a_blend():
+    curve = Curve((0.0, 1.0), (0.0, 4.0), brief_points=(0.0, 2.0))
+    assert [curve.at(0.5, brevity) for brevity in (0, 0.5, 1)] == [2, 1.5, 1]
+
+
+def test_weights_of_format_1_still_tell_the_sample_s_stories_apart(engine, decisions):
+    old = Weights.load(Path(__file__).with_name("weights-format-1.toml"))
+    assert Weights.parse(old.as_toml()) == old
+    passed = {pair for pair, decision in decisions.items() if decision.passed}
+    under_old = {pair for pair, decision in decisions.items() if weigh(decision, old, "").passed}
+    assert len(passed & under_old) >= 0.9 * len(passed | under_old)
 
 
 NUMBERS = st.floats(-100, 100)
@@ -92,7 +117,7 @@ def test_weights_survive_their_file(engine):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("format = 1", "format = 2", "format"),
+        ("format = 2", "format = 3", "format"),
         ("prior =", "priar =", "priar"),
         ("[0.0, ", "[9e5, ", "curve"),
     ],

@@ -49,6 +49,18 @@ def test_the_same_caption_about_another_city_fails(engine, kind):
     assert not judge(engine, FLOOD, moved(PHOTO, "Dresden") | {"kind": kind}).passed
 
 
+def test_the_same_headline_a_year_on_fails(engine):
+    first = {"title": FLOOD["title"], "published": FLOOD["published"]}
+    second = {"title": PARAPHRASE["title"], "published": PARAPHRASE["published"]}
+    assert judge(engine, first, second).passed
+    assert not judge(engine, first, second | {"published": "2027-02-10"}).passed
+
+
+def test_one_shared_word_on_one_day_does_not_pass(engine):
+    titles = "Otters return to the Eden after 40 years", "Eden hotel is sold to a pension fund"
+    assert not judge(engine, *({"title": t, "published": "2026-02-10"} for t in titles)).passed
+
+
 def test_todays_photo_passes(engine):
     assert judge(engine, FLOOD, PHOTO).passed
 
@@ -90,7 +102,7 @@ def test_category_moves_the_score(engine, candidate):
         judge(engine, FLOOD | {"category": "Weather"}, candidate | {"category": category}).score
         for category in ("weather news", None, "Sport")
     )
-    assert same > unknown > other
+    assert same >= unknown > other
 
 
 def test_who_did_what_to_whom_matters(engine):

@@ -62,3 +62,19 @@ def test_figures_on_a_worked_example():
     assert (result.fp80, result.fp, result.recall, result.f1) == pytest.approx(
         (0.2, 1 / 3, 0.4, 0.5)
     )
+
+
+def test_a_signal_that_says_nothing_earns_nothing():
+    table = simulated()
+    # It runs the wrong way, so any points would be a floor's.
+    table.values["d.idle"] = np.where(table.relevant, np.nan, 1.0)
+    curves = fit([table], SIGNALS | {"d.idle": FOR}).kinds[Kind.ARTICLE].curves
+    assert not any(map(any, curves["d.idle"].by_length))
+
+
+def test_a_value_is_weighed_by_how_much_text_there_is():
+    brief = simulated(seed=3)
+    brief.values["prior.article"] = np.ones(len(brief))
+    brief.values["a.overlap"] = np.random.default_rng(4).random(len(brief))
+    curve = fit([simulated(), brief], SIGNALS).kinds[Kind.ARTICLE].curves["a.overlap"]
+    assert curve.at(1, brevity=1) < 1 < 4 < curve.at(1, brevity=0)

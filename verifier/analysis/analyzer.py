@@ -22,7 +22,7 @@ from verifier.model.item import Item
 from verifier.model.profile import Gate, Profile, pack_embedding
 
 # Raise it with any change that makes a profile come out differently; stored ones are then rebuilt.
-_REVISION = 1
+_REVISION = 2
 _FEWEST_TERMS = 2
 
 
@@ -90,6 +90,7 @@ class Analyzer:
             people=gather(names.people, page, given_names),
             organizations=gather(names.organizations, page, acronyms),
             sites=gather(names.sites, page, lambda words: ()),
+            other_names=gather(names.others, page, acronyms),
             places=resolve_places(names.places, page, self._gazetteer),
             quantities=find_quantities(page),
             dates=find_dates(page, item.published.date() if item.published else None),

@@ -5,41 +5,26 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from verifier.analysis.english.clutter import bare_text, bare_title, blank
 from verifier.analysis.knowledge.background import shipped_background
 from verifier.linguistics.words import FUNCTION_WORDS, WORD, Span, fold
 from verifier.model.item import Item
 from verifier.model.profile import FIELD_SEPARATOR, Zone, fields_of
 
-LONGEST_READ = 60_000
 LEAD_WORDS = 45
 _LONGEST_PASSAGE = 450
 _LONGEST_HEADLINE = 220
-_SHORTEST_HEADLINE = 25
-_LONGEST_BYLINE_WORDS = 4
 
 LINE = re.compile(r"\S[^\n]*")
 _SENTENCE_END = re.compile(
     r"(?<=[a-z0-9]{2})(?<![A-Z][a-z]{2})(?<![A-Z][a-z]{3})[.!?][”\"’]?(?=\s|$)"
 )
-_BEFORE_OUTLET = re.compile(r" [-|«»] ")
-_ADDRESS = re.compile(r"https?://\S+|pic\.twitter\.com/\S+")
 _DATELINE = re.compile(
     r"(?P<place>[A-Z][A-Za-z.'’ -]{2,28}?(?:, [A-Z][A-Za-z. ]{1,18}?)?)?"
     r"(?P<rest>(?:, \w{3,9}\.? \d{1,2}(?:, \d{4})?)?"
     r" ?(?:\([\w./ -]{2,25}\) ?[-–—:]* ?|(?<=[A-Z.]) ?[–—]+ ?|(?<=[A-Z.]) ?-- ?|(?<=[A-Z.]) - ))"
     r"(?=[A-Z0-9“\"])"
 )
-_AGENCIES = "AP|AFP|EPA|PA|AAP|dpa|Reuters|REUTERS|Getty|Shutterstock|Alamy|Bloomberg"
-_CREDIT = re.compile(
-    r"\((?=[^()\n]{0,120}\))[^()\n]*?(?:\b(?:[Pp]hoto(?:graph)?|Image|Credit|Picture)\b"
-    rf"|/ ?(?:{_AGENCIES})\b|\b(?:{_AGENCIES})/)[^()\n]*\)"
-    r"|(?:(?<=[.!?”\"] )|^)(?:(?:Photo(?:graph)?|Picture|Image|Credit)(?: credit)?(?::| by)|©)"
-    r"[^\n]{0,100}$"
-    rf"|(?:(?<=[.!?”\"] )|^)(?:[A-Z][\w'’-]+ ){{0,3}}(?:[A-Z][\w'’-]+/)*(?:{_AGENCIES})"
-    r"(?:(?: Photo)?/[^\n]{0,60}|(?: via)? (?:Getty )?Images)$",
-    re.MULTILINE,
-)
-_CREDIT_HINT = re.compile(rf"[Pp]hoto|Image|Credit|Picture|©|{_AGENCIES}")
 _FILE_PHOTO = re.compile(
     r"\bFILE(?: PHOTO)?(?= ?[-–—:])|\b(?:[Ff]ile|[Aa]rchive) (?:photo|footage)"
 )
@@ -76,14 +61,14 @@ class Page:
 def lay_out(item: Item, furniture: Container[str] = ()) -> Page:
     fields = fields_of(item)
     labels = [text for name, text in fields.items() if name not in ("title", "text", "category")]
-    body = _without_clutter(item, furniture)
-    title = _without_outlet(_ADDRESS.sub(_blank, item.title))
+    body = bare_text(item, furniture)
+    title = blank(item.title) if item.title in furniture and body.strip() else bare_title(item)
     start = len(title) + len(FIELD_SEPARATOR)
 
     dateline = None
     for line, _ in zip(LINE.finditer(body), range(3), strict=False):
         if match := _DATELINE.match(body, line.start()):
-            body = body[: match.start("rest")] + _blank(match["rest"]) + body[match.end() :]
+            body = body[: match.start("rest")] + blank(match["rest"]) + body[match.end() :]
             dateline = start + match.start(), start + match.start("rest")
             break
 
@@ -93,7 +78,8 @@ def lay_out(item: Item, furniture: Container[str] = ()) -> Page:
             (body[: first_line.start()], body[first_line.end() :])
         )
     text = FIELD_SEPARATOR.join([_with_normal_capitals(title, body), body, *labels])
-    passages = [(0, min(len(title.rstrip()), _LONGEST_PASSAGE))] if title.strip() else []
+    first, last = len(title) - len(title.lstrip()), len(title.rstrip())
+    passages = [(first, min(last, first + _LONGEST_PASSAGE))] if last else []
     passages += _lead(text, (start, start + len(body)), dateline)
     headline = passages[0] if passages else (0, 0)
     if not title.strip() and (end := _SENTENCE_END.search(text, *headline)):
@@ -107,44 +93,6 @@ def lay_out(item: Item, furniture: Container[str] = ()) -> Page:
         body=(start, start + len(body)),
         file_photo=file_photo.span() if file_photo else None,
     )
-
-
-def _blank(clutter: re.Match[str] | str) -> str:
-    return " " * len(clutter if isinstance(clutter, str) else clutter[0])
-
-
-def _without_outlet(title: str) -> str:
-    """Page titles often end in the site's name, with its town: "… | Daily Bugle, Leeds"."""
-    if not (separator := _BEFORE_OUTLET.search(title, _SHORTEST_HEADLINE)):
-        return title
-    head, tail = title[: separator.start()], WORD.findall(title, separator.end())
-    is_a_name = all(word in FUNCTION_WORDS or not word.islower() for word in tail)
-    # In Title Case, what follows a dash may as well be the rest of the headline.
-    stands_out = any(word.islower() and len(word) > 3 for word in head.split())
-    return head.ljust(len(title)) if is_a_name and (stands_out or separator[0] != " - ") else title
-
-
-def _without_clutter(item: Item, furniture: Container[str]) -> str:
-    """The text less addresses, credits, bylines, a repeated title and the source's furniture."""
-    lines = item.text[:LONGEST_READ].split("\n")
-    is_at_top = item.kind.is_seed and len(item.text) > _LONGEST_PASSAGE
-    for number, line in enumerate(lines):
-        words = line.strip()
-        if not words:
-            continue
-        is_byline = is_at_top and words[-1].isalnum() and words.count(" ") < _LONGEST_BYLINE_WORDS
-        is_title = is_at_top and len(words) > 20 and words in item.title
-        if is_byline or is_title or words in furniture:
-            lines[number] = _blank(line)
-            continue
-        is_at_top = is_at_top and number < 12 and len(words) < 100
-        if "/" in line:
-            line = _ADDRESS.sub(_blank, line)
-        if item.credit and item.credit in line:
-            line = re.sub(rf"(?<![\w(]){re.escape(item.credit)}(?!\w)", _blank, line)
-        lines[number] = _CREDIT.sub(_blank, line) if _CREDIT_HINT.search(line) else line
-    kept = "\n".join(lines)
-    return (kept if kept.strip() else item.text[:LONGEST_READ]).ljust(len(item.text))
 
 
 def _with_normal_capitals(headline: str, body: str) -> str:

@@ -38,7 +38,13 @@ class Fingerprints(NamedTuple):
     @classmethod
     def of(cls, kind: Kind, weights: KindWeights) -> "Fingerprints":
         curves = sorted((name, c.values, c.points) for name, c in weights.curves.items())
-        recipes = ((kind.value, weights.prior, curves, last) for last in (None, weights.threshold))
+        full = kind.value, weights.prior, curves
+        brief = sorted(
+            (name, c.brief_points) for name, c in weights.curves.items() if c.brief_points
+        )
+        # Weights that have no brief points keep the fingerprints that stores know them by.
+        rest = (weights.brief_prior, brief) if brief or weights.brief_prior is not None else ()
+        recipes = ((*full, *rest, last) for last in (None, weights.threshold))
         return cls(*(hashlib.sha256(repr(recipe).encode()).hexdigest()[:20] for recipe in recipes))
 
 

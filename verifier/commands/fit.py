@@ -79,9 +79,9 @@ def _fit_sets(
 
     refusals = Refusals()
     engine = Engine.load(Settings.load(taxonomy=taxonomy, models=models))
-    tables = measure_sets(sets, engine, refusals)
+    tables = measure_sets(sets, engine, refusals, to_fit=True)
     _write(fitting.fit(tables, signals_of(engine.chain.rules)), out)
-    note(f"Fitted on {sum(map(len, tables))} pairs.")
+    note(f"Fitted on {sum(len(table) for table in tables if not table.is_abridged)} pairs.")
     refusals.exit()
 
 
@@ -150,12 +150,14 @@ def evaluate(
     refusals.exit()
 
 
-def measure_sets(folders: list[Path], engine: "Engine", refusals: Refusals) -> list["Measurements"]:
+def measure_sets(
+    folders: list[Path], engine: "Engine", refusals: Refusals, *, to_fit: bool = False
+) -> list["Measurements"]:
     from verifier.training.sets import check_layout, measure_set
 
     check_layout(folders)
     tables: list[Measurements] = []
     for folder in folders:
         with progress(folder.name) as advance:
-            tables += measure_set(folder, engine, refusals.add, advance)
+            tables += measure_set(folder, engine, refusals.add, advance, to_fit=to_fit)
     return tables

@@ -7,20 +7,25 @@ import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from enum import IntEnum, StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from verifier.linguistics.calendar import WEEKDAYS
 from verifier.linguistics.generalization import Parse
 from verifier.linguistics.syntax import Phrase, Token
 from verifier.linguistics.word_sense import WordSense
-from verifier.linguistics.words import Span, term
+from verifier.linguistics.words import Span, term, terms
 from verifier.model.item import Item, Kind
+
+Key = TypeVar("Key")
+
+_WEEKDAY_TERMS = frozenset(map(term, WEEKDAYS))
 
 FIELD_SEPARATOR = "\n\n"
 TERM = np.dtype(
@@ -54,7 +59,7 @@ class Gate(StrEnum):
 
 
 class Name(Struct, frozen=True, array_like=True, gc=False):
-    """A person, an organization or a site, with all its mentions in the item gathered.
+    """A person, an organization, a site or another named thing, with all its mentions gathered.
 
     `aliases` are a person's possible given names, or an organization's possible acronyms.
     """
@@ -64,6 +69,15 @@ class Name(Struct, frozen=True, array_like=True, gc=False):
     span: Span
     zone: Zone
     mentions: int
+
+    @property
+    def terms(self) -> frozenset[int]:
+        return _terms_of(self.words)
+
+
+@lru_cache(maxsize=20_000)
+def _terms_of(words: tuple[str, ...]) -> frozenset[int]:
+    return frozenset(terms(" ".join(words).upper()))
 
 
 class Level(IntEnum):
@@ -113,13 +127,21 @@ class Measure(StrEnum):
     SCORE = "score"
     CLOCK = "clock"
     FIGURE = "figure"
+    SERIAL = "serial"
 
 
 class Quantity(Struct, frozen=True, array_like=True, gc=False):
+    """`bounds` are the values that a hedge such as "about" or "at least" leaves open.
+
+    A serial number is one of a `series`, such as "flight" or "cve".
+    """
+
     measure: Measure
     value: float
     span: Span
     zone: Zone
+    bounds: tuple[float, float] | None = None
+    series: str = ""
 
 
 class DateMention(Struct, frozen=True, array_like=True, gc=False):
@@ -160,6 +182,8 @@ class Profile(Struct, frozen=True, dict=True, eq=False):
     dates: tuple[DateMention, ...]
     topics: tuple[Topic, ...]
     senses: tuple[WordSense, ...] = ()
+    # Those of which the text does not show what kind of thing they name.
+    other_names: tuple[Name, ...] = ()
 
     @cached_property
     def content(self) -> str:
@@ -184,18 +208,51 @@ class Profile(Struct, frozen=True, dict=True, eq=False):
         return Parse(self.tokens, self.phrases)
 
     @cached_property
+    def passages(self) -> tuple[list[Token], list[Token]]:
+        """The words of the headline, and those of the lead."""
+        words = [token for token in self.tokens if token.lemma[:1].isalnum()]
+        cut = bisect_right(words, self.headline[1], key=lambda token: token.end)
+        return words[:cut], words[cut:]
+
+    @cached_property
+    def names(self) -> tuple[Name, ...]:
+        """Of every kind."""
+        return *self.people, *self.organizations, *self.sites, *self.other_names
+
+    @cached_property
+    def names_by_term(self) -> dict[int, list[Name]]:
+        return _grouped(self.names, lambda name: name.terms)
+
+    @cached_property
+    def place_terms(self) -> frozenset[int]:
+        """Also of the wider place that may follow one, as in "Leeds, England"."""
+        words = [self.quote(mention.span) for mention in self.places]
+        words += [
+            wider
+            for mention in self.places
+            for wider in (mention.place.region, mention.place.country)
+            if self.content.startswith(f", {wider}", mention.span[1])
+        ]
+        return frozenset(terms(" ".join(words)))
+
+    @cached_property
+    def setting_terms(self) -> frozenset[int]:
+        """The words for where and when, which only the rules on places and time may count."""
+        return self.place_terms | _WEEKDAY_TERMS
+
+    @cached_property
+    def subjects(self) -> dict[tuple[str, ...], Topic]:
+        """The taxonomy paths spoken of: whoever mentions a node speaks of those above it too."""
+        return {
+            topic.path[:depth]: topic
+            for topic in reversed(self.topics)
+            for depth in range(1, len(topic.path) + 1)
+        } | {topic.path: topic for topic in self.topics}
+
+    @cached_property
     def nouns(self) -> frozenset[int]:
         """The term keys of the nouns in the headline and the lead."""
         return frozenset(term(token.lemma) for token in self.tokens if token.tag.startswith("NN"))
-
-    @cached_property
-    def noun_phrases(self) -> dict[tuple[str, str], Span]:
-        """Their nouns with a word that modifies them."""
-        return {
-            (token.lemma, self.tokens[token.head].lemma): (token.start, self.tokens[token.head].end)
-            for index, token in enumerate(self.tokens)
-            if token.relation in ("compound", "amod") and 0 < token.head - index <= 2
-        }
 
     @cached_property
     def people_by_initial(self) -> dict[str, list[Name]]:
@@ -203,9 +260,9 @@ class Profile(Struct, frozen=True, dict=True, eq=False):
         return _grouped(self.people, lambda name: [name.words[-1][0]])
 
     @cached_property
-    def organizations_by_form(self) -> dict[str, list[Name]]:
-        """By their initials, and by their one word if they have no more."""
-        return _grouped(self.organizations, lambda name: name.aliases)
+    def names_by_form(self) -> dict[str, list[Name]]:
+        """Organizations and other names by their initials, or by their only word."""
+        return _grouped((*self.organizations, *self.other_names), lambda name: name.aliases)
 
     @cached_property
     def _field_starts(self) -> tuple[list[str], list[int]]:
@@ -263,8 +320,8 @@ class IndexEntry(Struct, frozen=True):
         return cls(item.id, item.kind, profile.text_key, published, recency, *packed)
 
 
-def _grouped(names: Iterable[Name], keys: Callable[[Name], Iterable[str]]) -> dict[str, list[Name]]:
-    groups: dict[str, list[Name]] = {}
+def _grouped(names: Iterable[Name], keys: Callable[[Name], Iterable[Key]]) -> dict[Key, list[Name]]:
+    groups: dict[Key, list[Name]] = {}
     for name in names:
         for key in keys(name):
             groups.setdefault(key, []).append(name)

@@ -23,6 +23,7 @@ def thicket_of(profile: Profile) -> Thicket:
 def sorts_in(profile: Profile, last: Zone) -> Iterator[tuple[Span, Sort]]:
     """What analysis knows about the words down to a zone. Later entries are the surer ones."""
     yield from ((topic.span, topic.path) for topic in profile.topics if topic.zone <= last)
-    yield from ((name.span, BODY) for name in profile.organizations if name.zone <= last)
+    bodies = *profile.other_names, *profile.organizations
+    yield from ((name.span, BODY) for name in bodies if name.zone <= last)
     yield from ((at.span, _PLACES[at.place.level]) for at in profile.places if at.zone <= last)
     yield from ((name.span, PERSON) for name in profile.people if name.zone <= last)

@@ -17,14 +17,14 @@ from verifier.retrieval.vectors import Vectors
 
 _SECONDS_A_DAY = 86_400
 _COPIES_OFFERED = 3
-_RIVALS_SAMPLED = 2500
+_RIVALS_SAMPLED = 4000
 _SEARCHED_AT_ONCE = 256
 _MOST_HITS = 2000
-_HOPELESS = 0.14
+_HOPELESS = 0.3
 # A caption may be about one paragraph, far from how its article opens.
-_HOPELESS_FOR_MEDIA = 0.05
-_MEANING_SHARE = 0.2
-_NEARNESS_SHARE = 0.08
+_HOPELESS_FOR_MEDIA = 0.1
+_MEANING_SHARE = 0.6
+_NEARNESS_SHARE = 0.16
 _KINDS = {kind: number for number, kind in enumerate(Kind)}
 _SEED_KINDS = [number for kind, number in _KINDS.items() if kind.is_seed]
 _EMPTY = -1
@@ -80,7 +80,8 @@ class Index:
                 self._texts[entry.text_key] = _Text(
                     self._take_row(entry.text_key), entry.packed_terms, -math.inf
                 )
-                self._statistics.count(np.frombuffer(entry.packed_terms, TERM), +1)
+                if entry.kind.is_seed:
+                    self._statistics.count(np.frombuffer(entry.packed_terms, TERM), +1)
                 fresh[entry.text_key] = entry
             text = self._texts[entry.text_key]
             text.copies[entry.id] = None
@@ -110,7 +111,8 @@ class Index:
         del text.copies[item_id]
         if not text.copies:
             del self._texts[key]
-            self._statistics.count(np.frombuffer(text.packed_terms, TERM), -1)
+            if self._facts["kind"][text.row] in _SEED_KINDS:
+                self._statistics.count(np.frombuffer(text.packed_terms, TERM), -1)
             self._facts["kind"][text.row] = _EMPTY
             self._free_rows.append(text.row)
 

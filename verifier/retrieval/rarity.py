@@ -11,6 +11,7 @@ from verifier.linguistics.words import stem_key
 # Counting by hash keeps memory fixed, however many words a stream brings.
 _BUCKETS = 1 << 22
 _BACKGROUND_WEIGHT = 100
+_USUAL_CORPUS = 2000
 _RAREST = 1 / 5000
 _COMMONEST = 0.01
 _LOCAL = 0.75
@@ -41,6 +42,8 @@ def general_rarity(stem: str) -> float:
 
 
 class Statistics:
+    """Of seeds alone, or an event's hundreds of captions would make its own words worthless."""
+
     def __init__(self) -> None:
         self._documents = 0
         self._counts = np.zeros(_BUCKETS, np.int32)
@@ -56,9 +59,10 @@ class Statistics:
         """
         buckets = terms["key"] % _BUCKETS
         usual = _background_shares()[buckets]
-        here = (self._counts[buckets] + _BACKGROUND_WEIGHT * usual) / (
-            self._documents + _BACKGROUND_WEIGHT
-        )
+        documents = self._documents + _BACKGROUND_WEIGHT
+        others = np.maximum(self._counts[buckets] - 2, 0) + _BACKGROUND_WEIGHT * usual
+        # The two items that share a word do not make it common, however few others there are.
+        here = others / documents + 2 / max(documents, _USUAL_CORPUS)
         blend = _LOCAL * rarity(here) + (1 - _LOCAL) * rarity(usual)
         rarities = np.maximum(blend, _COMMONEST).astype(np.float32)
         weights = (

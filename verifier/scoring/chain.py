@@ -62,7 +62,9 @@ class Chain:
         """The findings, as a decision whose rows have no points yet."""
         seed, candidate = pair.seed.profile, pair.candidate.profile
         kind = candidate.item.kind
-        rows = [Row("prior", kind.value, None, 0.0, f"Where every {kind} starts")]
+        rows = [
+            Row("prior", kind.value, pair.brevity, 0.0, f"Where every {kind} of this length starts")
+        ]
         for rule in self.rules:
             started = time.perf_counter()
             for finding in measure(rule, pair):
@@ -82,13 +84,12 @@ class Chain:
 
 def weigh(findings: Decision, weights: Weights, chain: str) -> Decision:
     """What the weights make of a decision's findings, be they new or stored."""
-    ours = weights.kinds[findings.kind]
+    ours, brevity = weights.kinds[findings.kind], findings.breakdown[0].value or 0.0
 
     def points(row: Row) -> float:
         if row.rule == "prior":
-            return ours.prior
-        curve = ours.curves.get(f"{row.rule}.{row.signal}")
-        return round(curve.at(row.value), 3) + 0.0 if curve and row.value is not None else 0.0
+            return ours.prior_at(brevity)
+        return ours.points(f"{row.rule}.{row.signal}", row.value, brevity)
 
     rows = tuple(replace(row, score=points(row)) for row in findings.breakdown)
     score = round(math.fsum(row.score for row in rows), 3)
@@ -105,7 +106,8 @@ def weigh(findings: Decision, weights: Weights, chain: str) -> Decision:
 
 
 def probability(score: float) -> float:
-    return round((1 + math.tanh(score / 2)) / 2, 4)
+    """Rounding must not make it certain."""
+    return min(round((1 + math.tanh(score / 2)) / 2, 4), 0.9999)
 
 
 def _digest(text: str) -> str:

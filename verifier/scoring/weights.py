@@ -18,42 +18,66 @@ SHIPPED = Path(__file__).parent / "weights.toml"
 _Number = Annotated[float, Meta(ge=-1e9, le=1e9)]
 _HEADER = """\
 # Points are log-odds. A pair's score is the prior plus each signal's points, read off its curve:
-# straight lines between the knots, level beyond the ends. `verifier fit` writes this file.
-format = 1
-"""
+# straight lines between the knots, level beyond the ends. `prior` and `points` are for full texts,
+# their `brief_` twins for headlines and summaries; texts in between get a blend of the two.
+# `verifier fit` writes this file."""
 
 
 class Curve(Struct, frozen=True, forbid_unknown_fields=True):
+    """Without `brief_points`, a value earns the same however much text there is."""
+
     values: tuple[_Number, ...]
     points: tuple[_Number, ...]
+    brief_points: tuple[_Number, ...] | None = None
     borrowed_from: str | None = None
 
     def __post_init__(self) -> None:
-        if not self.values or len(self.values) != len(self.points):
-            raise ValueError("a curve needs as many points as values, and at least one")
         if any(a >= b for a, b in pairwise(self.values)):
             raise ValueError("a curve's values must rise")
-        if sorted(self.points) not in (list(self.points), list(reversed(self.points))):
-            raise ValueError("a curve's points must only rise or only fall")
+        for points in self.by_length:
+            if not points or len(points) != len(self.values):
+                raise ValueError("a curve needs as many points as values, and at least one")
+            if sorted(points) not in (list(points), list(reversed(points))):
+                raise ValueError("a curve's points must only rise or only fall")
 
-    def at(self, value: float) -> float:
+    @property
+    def by_length(self) -> tuple[tuple[float, ...], tuple[float, ...]]:
+        """The points for full texts, and for brief ones."""
+        return self.points, self.points if self.brief_points is None else self.brief_points
+
+    def at(self, value: float, brevity: float = 0.0) -> float:
         above = bisect_right(self.values, value)
-        if above in (0, len(self.values)):
-            return self.points[max(above - 1, 0)]
-        low, high = self.values[above - 1], self.values[above]
-        share = (value - low) / (high - low)
-        return self.points[above - 1] * (1 - share) + self.points[above] * share
+        low, high = max(above - 1, 0), min(above, len(self.values) - 1)
+        step = self.values[high] - self.values[low]
+        share = (value - self.values[low]) / step if step else 0.0
+        full, brief = self.by_length
+        return _blend(
+            _blend(full[low], full[high], share), _blend(brief[low], brief[high], share), brevity
+        )
 
 
 class KindWeights(Struct, frozen=True, forbid_unknown_fields=True):
     prior: _Number
     threshold: _Number
     curves: dict[str, Curve]
+    brief_prior: _Number | None = None
     borrowed_from: Kind | None = None
+
+    @property
+    def priors(self) -> tuple[float, float]:
+        """For full texts, and for brief ones."""
+        return self.prior, self.prior if self.brief_prior is None else self.brief_prior
+
+    def prior_at(self, brevity: float) -> float:
+        return round(_blend(*self.priors, brevity), 3) + 0.0
+
+    def points(self, signal: str, value: float | None, brevity: float) -> float:
+        curve = self.curves.get(signal)
+        return round(curve.at(value, brevity), 3) + 0.0 if curve and value is not None else 0.0
 
 
 class Weights(Struct, frozen=True, forbid_unknown_fields=True):
-    format: Annotated[int, Meta(ge=1, le=1)]
+    format: Annotated[int, Meta(ge=1, le=2)]
     kinds: dict[Kind, KindWeights]
 
     def __post_init__(self) -> None:
@@ -73,7 +97,7 @@ class Weights(Struct, frozen=True, forbid_unknown_fields=True):
 
     def as_toml(self) -> str:
         """A curve to a line, so that the file can be read and diffed."""
-        lines = [_HEADER]
+        lines = [_HEADER, f"format = {self.format}", ""]
         for kind, weights in self.kinds.items():
             scalars = _assignments(weights, without="curves")
             lines += [f"[kinds.{kind}]", *scalars, "", f"[kinds.{kind}.curves]"]
@@ -81,6 +105,10 @@ class Weights(Struct, frozen=True, forbid_unknown_fields=True):
                 lines.append(f"{json.dumps(name)} = {{ {', '.join(_assignments(curve))} }}")
             lines.append("")
         return "\n".join(lines)
+
+
+def _blend(one: float, other: float, share: float) -> float:
+    return one + (other - one) * share
 
 
 def _assignments(table: Struct, without: str = "") -> list[str]:

@@ -1,17 +1,20 @@
 """Logistic regression on monotone piecewise-linear curves.
 
-A curve is a sum of ramps, one between each two knots, whose heights cannot be negative. Kinds are
-fitted together, and a penalty on their differences lets one with few pairs lean on its kin.
+A curve is a sum of ramps, one between each two knots, whose heights cannot be negative. Each kind
+has heights for full texts and for brief ones. All are fitted together, and a penalty on their
+differences lets those with few pairs lean on their kin.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import product
 
 import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
-from scipy.optimize import minimize
+from scipy import sparse
+from scipy.optimize import Bounds, minimize
+from scipy.sparse.csgraph import laplacian
 from scipy.special import expit
 
 from verifier.errors import VerifierError
@@ -24,14 +27,15 @@ Floats = NDArray[np.float64]
 
 _KNOT_QUANTILES = (0.01, 0.2, 0.4, 0.6, 0.8, 0.93, 0.99)
 _FEWEST_VALUES = 100
-_PAIRS_A_SET = 2000
-_EXPECTED_RANGE = 0.6
-_SMALLEST_RANGE = 0.06
-_SIZE_PENALTY = 1.0
-_BEND_PENALTY = 2.0
-_KIN_PENALTY = 12.0
+_PAIRS_A_SET = 5000
+_SIZE_PENALTY = 1.5
+_BEND_PENALTY = 6.0
+_KIN_PENALTY = 3.0
+_LENGTH_PENALTY = 1.5
 _STRANGER_PENALTY = 0.3
-_SET_PENALTY = 60.0
+_SET_PENALTY = 150.0
+_ABRIDGED_SET_PENALTY = 0.5
+_PRIOR_PENALTY = 0.1
 _F1_GIVEN_UP = {Kind.ABSTRACT: 0.006}
 
 # Whom each kind borrows from, nearest first.
@@ -61,8 +65,9 @@ class _Ramps:
         return sign * np.nan_to_num(climbed(values) - climbed(np.array([self.signal.neutral])))
 
     def curve(self, heights: Floats) -> Curve:
-        points = (self.basis(self.knots) @ heights[self.columns]).round(3) + 0.0
-        return Curve(tuple(self.knots.tolist()), tuple(points.tolist()))
+        """`heights` has a row for full texts, and one for brief ones."""
+        full, brief = (heights[:, self.columns] @ self.basis(self.knots).T).round(3) + 0.0
+        return Curve(tuple(self.knots.tolist()), tuple(full.tolist()), tuple(brief.tolist()))
 
 
 def fit(sets: Sequence[Measurements], signals: dict[str, Signal]) -> Weights:
@@ -72,15 +77,16 @@ def fit(sets: Sequence[Measurements], signals: dict[str, Signal]) -> Weights:
             raise VerifierError(f"Fitting needs both relevant and irrelevant pairs of kind {kind}.")
     sets = [table for table in sets if len(table)]
     kinds = [kind for kind in Kind if any(table.kind is kind for table in sets)]
-    labelled, sets = sets, [table.with_look_alikes() for table in sets]
+    labelled, alone = sets, [table.joined(table.alone) for table in sets]
+    sets = [table.joined(table.look_alikes) for table in alone]
     ramps = _place_knots(sets, signals)
     if not ramps:
         raise VerifierError(f"Fitting needs at least {_FEWEST_VALUES} labelled pairs.")
     parameters = _optimize(labelled, kinds, ramps)
-    # Made-up pairs would bend every curve, so they may only steepen those that tell them apart.
-    parameters = _optimize(sets, kinds, ramps, settled=parameters)
-    heights, priors = np.split(parameters[: -len(sets)], [-len(kinds)])
-    heights = heights.reshape(len(kinds), -1)
+    # Made-up pairs would bend every curve, so they may only steepen those that are about them.
+    parameters = _optimize(alone, kinds, ramps, parameters, lambda signal: signal.stands_in)
+    parameters = _optimize(sets, kinds, ramps, parameters, lambda signal: signal.tells_look_alikes)
+    heights = parameters[: -len(sets)].reshape(len(kinds), 2, -1)
 
     seen = {
         kind: {
@@ -91,13 +97,13 @@ def fit(sets: Sequence[Measurements], signals: dict[str, Signal]) -> Weights:
         for row, kind in enumerate(kinds)
     }
     fitted = {
-        kind: KindWeights(round(float(prior), 3), 0.0, _with_borrowed(kind, seen, signals))
-        for kind, prior in zip(kinds, priors, strict=True)
+        kind: KindWeights(full, 0.0, _with_borrowed(kind, seen, signals), brief)
+        for kind, (full, brief) in zip(kinds, heights[:, :, -1].round(3).tolist(), strict=True)
     }
     weights = _for_all_kinds(fitted)
     for kind in kinds:
-        threshold = _best_threshold([table for table in labelled if table.kind is kind], weights)
-        fitted[kind] = replace(fitted[kind], threshold=threshold)
+        real = [table for table in labelled if table.kind is kind and not table.is_abridged]
+        fitted[kind] = replace(fitted[kind], threshold=_best_threshold(real, weights))
     return _for_all_kinds(fitted)
 
 
@@ -126,67 +132,81 @@ def _optimize(
     kinds: list[Kind],
     ramps: dict[str, _Ramps],
     settled: Floats | None = None,
+    may_rise: Callable[[Signal], bool] = lambda signal: True,
 ) -> Floats:
-    """Each kind's ramp heights, then each kind's prior, then an offset for each set.
+    """For each kind and length its ramps' heights and its prior; then an offset for each set.
 
     The offsets are thrown away. They take up a set's share of relevant pairs, which would
     otherwise be put down to accidents such as having no dates.
     """
-    designs = [
-        np.hstack([r.basis(table.values[name]) for name, r in ramps.items()]) for table in sets
-    ]
-    steps = [len(ramp.knots) - 1 for ramp in ramps.values()]
-    expected = np.concatenate([np.full(count, _EXPECTED_RANGE / count) for count in steps])
-    is_same_curve = np.diff(np.repeat(np.arange(len(steps)), steps)) == 0
-    size = len(kinds) * len(expected)
-
-    def loss(parameters: Floats) -> tuple[float, Floats]:
-        gradient = np.zeros_like(parameters)
-        heights, priors, offsets = np.split(parameters, [size, size + len(kinds)])
-        d_heights, d_priors, d_offsets = np.split(gradient, [size, size + len(kinds)])
-        heights, d_heights = heights.reshape(len(kinds), -1), d_heights.reshape(len(kinds), -1)
-        total = 0.0
-        for number, (table, design) in enumerate(zip(sets, designs, strict=True)):
-            row, weight = kinds.index(table.kind), min(_PAIRS_A_SET / len(table), 2)
-            scores = design @ heights[row] + priors[row] + offsets[number]
-            total += weight * float((np.logaddexp(0, scores) - scores * table.relevant).sum())
-            errors = weight * (expit(scores) - table.relevant)
-            d_heights[row] += errors @ design
-            d_priors[row] += errors.sum()
-            d_offsets[number] += errors.sum()
-
-        def penalize(strength: float, excess: Floats) -> Floats:
-            nonlocal total
-            total += strength * float((excess**2).sum()) / 2
-            return strength * excess
-
-        d_offsets += penalize(_SET_PENALTY, offsets)
-        d_heights += penalize(_SIZE_PENALTY, heights - expected)
-        bends = penalize(_BEND_PENALTY, np.diff(heights) * is_same_curve)
-        d_heights[:, 1:] += bends
-        d_heights[:, :-1] -= bends
-        for a, b in combinations(range(len(kinds)), 2):
-            strength = _KIN_PENALTY if kinds[a].is_seed == kinds[b].is_seed else _STRANGER_PENALTY
-            pull = penalize(strength, heights[a] - heights[b])
-            d_heights[a] += pull
-            d_heights[b] -= pull
-        return total, gradient
-
-    # Overlapping signals can stand in for each other; the floor leaves each of them a small say.
-    floors = np.tile(expected * _SMALLEST_RANGE / _EXPECTED_RANGE, len(kinds))
-    bounds = [(floor, None) for floor in floors] + [(None, None)] * (len(kinds) + len(sets))
-    if settled is not None:
-        tells = [ramp.signal.tells_look_alikes for ramp in ramps.values()]
-        is_free = np.append(
-            np.tile(np.repeat(tells, steps), len(kinds)), [False] * (len(bounds) - size)
+    # Each height's signal; None stands for the prior.
+    owners = [*(ramp.signal for ramp in ramps.values() for _ in ramp.knots[1:]), None]
+    cells, offsets = 2 * len(kinds), len(sets)
+    if settled is None:
+        lowest = np.append(
+            [0 if owner else -np.inf for owner in owners] * cells, [-np.inf] * offsets
         )
-        if not is_free.any():
+        start, highest = np.zeros(len(lowest)), np.full(len(lowest), np.inf)
+    else:
+        is_free = [bool(owner and may_rise(owner)) for owner in owners] * cells
+        if not any(is_free):
             return settled
-        bounds = [(x, None if free else x) for x, free in zip(settled, is_free, strict=True)]
-    options = {"maxiter": 2000, "maxcor": 30, "ftol": 1e-8}
-    start = np.zeros(len(bounds)) if settled is None else settled
-    best: Floats = minimize(loss, start, jac=True, bounds=bounds, options=options).x
+        start = lowest = settled
+        highest = np.where(is_free + [False] * offsets, np.inf, settled)
+
+    design, penalty = _design(sets, kinds, ramps), _penalty(sets, kinds, ramps)
+    relevant = np.concatenate([table.relevant for table in sets])
+    shares = np.concatenate([np.full(len(t), min(_PAIRS_A_SET / len(t), 2)) for t in sets])
+    # In units of like curvature, the search takes a fraction of the steps.
+    unit = 1 / np.sqrt(shares @ design.power(2) / 100 + penalty.diagonal())
+
+    def loss(scaled: Floats) -> tuple[float, Floats]:
+        parameters = scaled * unit
+        scores, pull = design @ parameters, penalty @ parameters
+        misfit = shares @ (np.logaddexp(0, scores) - scores * relevant)
+        gradient = (shares * (expit(scores) - relevant)) @ design + pull
+        return misfit + parameters @ pull / 2, gradient * unit
+
+    bounds, options = Bounds(lowest / unit, highest / unit), {"maxiter": 2000, "ftol": 1e-8}
+    best: Floats = minimize(loss, start / unit, jac=True, bounds=bounds, options=options).x * unit
     return best
+
+
+def _design(
+    sets: Sequence[Measurements], kinds: list[Kind], ramps: dict[str, _Ramps]
+) -> sparse.csr_array:
+    """A row for each pair, whose product with the parameters is its score."""
+    rows = []
+    for table, offset in zip(sets, np.eye(len(sets)), strict=True):
+        ones, brevity = np.ones((len(table), 1)), table.brevity[:, None]
+        basis = np.hstack([*(ramp.basis(table.values[name]) for name, ramp in ramps.items()), ones])
+        own = sparse.csr_array(np.hstack([basis * (1 - brevity), basis * brevity]))
+        by_kind = [own if kind is table.kind else sparse.csr_array(own.shape) for kind in kinds]
+        rows.append(sparse.hstack([*by_kind, sparse.csr_array(ones * offset)], "csr"))
+    return sparse.vstack(rows, "csr")
+
+
+def _penalty(
+    sets: Sequence[Measurements], kinds: list[Kind], ramps: dict[str, _Ramps]
+) -> sparse.csr_array:
+    """The quadratic form that keeps curves small, straight and near those of their kin."""
+
+    def tie(one: tuple[Kind, int], other: tuple[Kind, int]) -> float:
+        (kind, length), (other_kind, other_length) = one, other
+        if length != other_length:
+            return _LENGTH_PENALTY if kind is other_kind else 0.0
+        return _KIN_PENALTY if kind.is_seed == other_kind.is_seed else _STRANGER_PENALTY
+
+    cells = list(product(kinds, range(2)))
+    ties = laplacian(np.array([[tie(one, other) for other in cells] for one in cells]))
+    steps = [np.eye(len(ramp.knots) - 1) for ramp in ramps.values()]
+    shapes = [_SIZE_PENALTY * s + _BEND_PENALTY * np.diff(s) @ np.diff(s).T for s in steps]
+    own = sparse.block_diag([*shapes, np.zeros((1, 1))])
+    tied = sparse.diags_array([1.0] * sum(map(len, steps)) + [_PRIOR_PENALTY / _KIN_PENALTY])
+    curves = sparse.kron(np.eye(len(cells)), own) + sparse.kron(ties, tied)
+    # Abridged sets shape the curves, and leave the priors to real ones.
+    offsets = [_ABRIDGED_SET_PENALTY if table.is_abridged else _SET_PENALTY for table in sets]
+    return sparse.csr_array(sparse.block_diag([curves, np.diag(offsets)]))
 
 
 def _with_borrowed(
@@ -214,7 +234,7 @@ def _for_all_kinds(fitted: dict[Kind, KindWeights]) -> Weights:
     for kind in Kind:
         lender = next(near for near in (kind, *_KIN[kind]) if near in fitted)
         kinds[kind] = replace(fitted[lender], borrowed_from=None if lender is kind else lender)
-    return Weights(format=1, kinds=kinds)
+    return Weights(format=2, kinds=kinds)
 
 
 def _best_threshold(sets: Sequence[Measurements], weights: Weights) -> float:
@@ -228,10 +248,5 @@ def _best_threshold(sets: Sequence[Measurements], weights: Weights) -> float:
     for table in sets:
         passes = expit(4 * (table.scores(weights) - thresholds[:, None]))
         f1 += 2 * (passes @ table.relevant) / (passes.sum(axis=1) + table.relevant.sum())
-    return (
-        round(
-            float(thresholds[f1 >= f1.max() - _F1_GIVEN_UP.get(sets[0].kind, 0) * len(sets)].max()),
-            1,
-        )
-        + 0.0
-    )
+    is_good = f1 >= f1.max() - _F1_GIVEN_UP.get(sets[0].kind, 0) * len(sets)
+    return round(float(thresholds[is_good].max()), 1) + 0.0

@@ -1,7 +1,7 @@
 """Labelled pairs as a table of signal values."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,14 +10,15 @@ from verifier.model.item import Kind
 from verifier.rule import Pair, Rule
 from verifier.scoring.chain import measure
 from verifier.scoring.registry import signals_of
-from verifier.scoring.weights import Weights
+from verifier.scoring.weights import Curve, Weights
 
 
 @dataclass(frozen=True)
 class Measurements:
     """The pairs of one set whose candidates are of one kind. NaN stands for no value.
 
-    `look_alikes` are wrong pairs made from these: they are fitted on, and never evaluated.
+    The same pairs measured `alone`, their wrong `look_alikes`, and a set that `is_abridged` from
+    full texts to summaries are made up: they are fitted on, and never evaluated.
     """
 
     name: str
@@ -25,33 +26,42 @@ class Measurements:
     values: dict[str, NDArray[np.float64]]
     relevant: NDArray[np.bool_]
     gated: NDArray[np.bool_]
+    alone: "Measurements | None" = None
     look_alikes: "Measurements | None" = None
+    is_abridged: bool = False
 
     def __len__(self) -> int:
         return len(self.relevant)
 
     def subset(self, rows: NDArray[np.bool_] | NDArray[np.intp]) -> "Measurements":
         values = {name: column[rows] for name, column in self.values.items()}
-        return Measurements(
-            self.name, self.kind, values, self.relevant[rows], self.gated[rows], self.look_alikes
-        )
+        return replace(self, values=values, relevant=self.relevant[rows], gated=self.gated[rows])
 
-    def with_look_alikes(self) -> "Measurements":
-        if (made := self.look_alikes) is None:
+    def joined(self, made: "Measurements | None") -> "Measurements":
+        if made is None:
             return self
         values = {
             name: np.append(column, made.values[name]) for name, column in self.values.items()
         }
-        labels = np.append(self.relevant, made.relevant), np.append(self.gated, made.gated)
-        return Measurements(self.name, self.kind, values, *labels)
+        relevant, gated = np.append(self.relevant, made.relevant), np.append(self.gated, made.gated)
+        return replace(self, values=values, relevant=relevant, gated=gated)
+
+    @property
+    def brevity(self) -> NDArray[np.float64]:
+        """It is the value of a breakdown's prior row."""
+        return np.nan_to_num(self.values.get(f"prior.{self.kind}", np.zeros(len(self))))
+
+    def points(self, signal: str, curve: Curve) -> NDArray[np.float64]:
+        full, brief = (np.interp(self.values[signal], curve.values, p) for p in curve.by_length)
+        points = full + (brief - full) * self.brevity
+        return np.where(np.isnan(self.values[signal]), 0, points.round(3))
 
     def scores(self, weights: Weights, without_rule: str = "") -> NDArray[np.float64]:
         ours = weights.kinds[self.kind]
-        total = np.full(len(self), ours.prior)
+        total = np.interp(self.brevity, (0, 1), ours.priors).round(3)
         for name, curve in ours.curves.items():
             if name in self.values and name.partition(".")[0] != without_rule:
-                points = np.interp(self.values[name], curve.values, curve.points)
-                total += np.where(np.isnan(self.values[name]), 0, points.round(3))
+                total += self.points(name, curve)
         return total.round(3)
 
 
@@ -61,7 +71,7 @@ def measure_pairs(
     columns = {signal: column for column, signal in enumerate(signals_of(rules))}
     by_kind: dict[Kind, list[tuple[NDArray[np.float64], bool, bool]]] = {}
     for pair, relevant in labelled:
-        values = np.full(len(columns), np.nan)
+        values = np.append(np.full(len(columns), np.nan), pair.brevity)
         for rule in rules:
             for finding in measure(rule, pair):
                 if finding.value is not None:
@@ -71,7 +81,6 @@ def measure_pairs(
     tables = []
     for kind, rows in by_kind.items():
         matrix, relevance, gates = map(np.array, zip(*rows, strict=True))
-        tables.append(
-            Measurements(name, kind, dict(zip(columns, matrix.T, strict=True)), relevance, gates)
-        )
+        named = dict(zip([*columns, f"prior.{kind}"], matrix.T, strict=True))
+        tables.append(Measurements(name, kind, named, relevance, gates))
     return tables

@@ -31,16 +31,16 @@ def refit(start: KindWeights, table: Measurements, picked: Floats | None = None)
     """
     picked = (np.zeros(len(table)) if picked is None else picked)[~table.gated]
     table = table.subset(~table.gated)
-    ranges = {name: np.ptp(curve.points) for name, curve in start.curves.items()}
+    ranges = {name: np.ptp(curve.by_length) for name, curve in start.curves.items()}
     points = {
-        name: np.nan_to_num(np.interp(table.values[name], curve.values, curve.points))
+        name: table.points(name, curve)
         for name, curve in start.curves.items()
         if name in table.values and ranges[name] >= _SMALLEST_RANGE
     }
     points = {name: column for name, column in points.items() if column.any()}
     if not points:
         return start
-    scores = start.prior + np.sum(list(points.values()), axis=0)
+    scores = np.interp(table.brevity, (0, 1), start.priors) + sum(points.values())
     # Stretching about the labelled pairs' mean leaves their level to the prior alone.
     means = np.array([column.mean() for column in points.values()])
     design = np.column_stack([*points.values(), np.ones(len(table)), -picked])
@@ -63,9 +63,13 @@ def refit(start: KindWeights, table: Measurements, picked: Floats | None = None)
         name: _stretched(start.curves[name], max(1 + stretch, 0))
         for name, stretch in zip(points, stretches, strict=True)
     }
-    prior = round(float(start.prior + shift - means @ stretches), 3)
-    return KindWeights(prior, start.threshold, start.curves | curves)
+    prior, brief_prior = (round(float(p + shift - means @ stretches), 3) for p in start.priors)
+    has_two = start.brief_prior is not None
+    return KindWeights(
+        prior, start.threshold, start.curves | curves, brief_prior if has_two else None
+    )
 
 
 def _stretched(curve: Curve, factor: float) -> Curve:
-    return replace(curve, points=tuple(round(float(factor * p), 3) + 0.0 for p in curve.points))
+    full, brief = (tuple(round(float(factor * p), 3) + 0.0 for p in ps) for ps in curve.by_length)
+    return replace(curve, points=full, brief_points=curve.brief_points and brief)

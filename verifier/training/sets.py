@@ -9,7 +9,7 @@ from verifier.errors import VerifierError
 from verifier.readers import Record, Refusal, TableRow, read_inputs, read_table
 from verifier.retrieval.collection import Collection, Progress
 from verifier.rule import Pair
-from verifier.training.look_alikes import look_alikes
+from verifier.training.made_up import abridged_pairs, lone_pairs, look_alike_pairs
 from verifier.training.measurements import Measurements, measure_pairs
 
 _LABELS = dict.fromkeys(("1", "1.0", "true", "yes"), True) | dict.fromkeys(
@@ -26,8 +26,9 @@ def check_layout(folders: Sequence[Path]) -> None:
 
 
 def measure_set(
-    folder: Path, engine: Engine, refuse: Refuse, progress: Progress
+    folder: Path, engine: Engine, refuse: Refuse, progress: Progress, *, to_fit: bool = False
 ) -> Sequence[Measurements]:
+    """`to_fit` adds the pairs that are made from the labelled ones."""
     rows = read_table(str(folder / "pairs.tsv"), ["seed", "candidate", "relevant"])
     records = []
     for outcome in read_inputs([str(folder / "items.jsonl")]):
@@ -50,12 +51,18 @@ def measure_set(
                 refuse(Refusal(row.origin, str(error)))
 
     name, rules, pairs = folder.resolve().name, engine.chain.rules, list(labelled())
-    right = [pair for pair, relevant in pairs if relevant]
-    moved = ((pair, False) for pair in look_alikes(right, engine.analyzer, collection.corpus))
-    made = {table.kind: table for table in measure_pairs(name, moved, rules)}
+    tables = measure_pairs(name, pairs, rules)
+    if not to_fit:
+        return tables
+    wrong = look_alike_pairs(pairs, engine.analyzer, collection.corpus)
+    alone, look_alikes = (
+        {table.kind: table for table in measure_pairs(name, made, rules)}
+        for made in (lone_pairs(pairs), wrong)
+    )
+    abridged = measure_pairs(name, abridged_pairs(pairs, engine.analyzer), rules)
     return [
-        replace(table, look_alikes=made.get(table.kind))
-        for table in measure_pairs(name, pairs, rules)
+        *(replace(t, alone=alone.get(t.kind), look_alikes=look_alikes.get(t.kind)) for t in tables),
+        *(replace(table, is_abridged=True) for table in abridged),
     ]
 
 

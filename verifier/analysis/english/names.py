@@ -1,4 +1,4 @@
-"""Sorts a page's names into people, organizations, sites and possible places."""
+"""Sorts a page's names into people, organizations, sites, possible places and the unsure rest."""
 
 import re
 from bisect import insort
@@ -12,23 +12,25 @@ from nicknames import NickNamer
 
 from verifier.analysis.english.runs import BODIES, RUN, Sort, pieces
 from verifier.analysis.knowledge.background import shipped_background
-from verifier.analysis.knowledge.gazetteer import Gazetteer
+from verifier.analysis.knowledge.gazetteer import Gazetteer, place_key
 from verifier.analysis.knowledge.known_names import KnownNames, NameKind, name_words
 from verifier.analysis.page import Page
 from verifier.linguistics.calendar import MONTHS
-from verifier.linguistics.words import FUNCTION_WORDS, WORD, Span
-from verifier.model.profile import Name
+from verifier.linguistics.words import FUNCTION_WORDS, WORD, Span, stem
+from verifier.model.profile import Level, Name
 
 Words = tuple[str, ...]
 Mentions = dict[Words, list[Span]]
 
 _MOST_NAMES = 30
+_WIDELY_KNOWN = 200_000
 _NOT_PLACES = ("north", "south", "east", "west", "central", "western", "english")
 _LOCATIVE = re.compile(
     r"\b(?:[Ii]n|[Nn]ear|[Ff]rom|outside|across|downtown|central|(?:north|south|east|west)\w*) $"
 )
 _OF_A_PLACE = re.compile(r" (?:[Pp]olice|man|woman|resident|mayor|city|area|suburb)|, [A-Z]")
-_SPOKEN_AS_A_PERSON = re.compile(r" (?:said|says|told|added)\b|, \d\d?,")
+_AGE = re.compile(r", \d\d?,")
+_SPEAKS = re.compile(r" (?:said|says|told|added)\b|, who\b")
 
 
 @dataclass
@@ -37,6 +39,7 @@ class Names:
     organizations: Mentions = field(default_factory=lambda: defaultdict(list))
     sites: Mentions = field(default_factory=lambda: defaultdict(list))
     places: Mentions = field(default_factory=lambda: defaultdict(list))
+    others: Mentions = field(default_factory=lambda: defaultdict(list))
 
 
 def find_names(page: Page, gazetteer: Gazetteer, known: KnownNames) -> Names:
@@ -58,11 +61,10 @@ def find_names(page: Page, gazetteer: Gazetteer, known: KnownNames) -> Names:
             fuller = surnames.setdefault(words[-1], words)
             names.people[fuller if fuller[0] == words[0] else words] += spans
         else:
-            is_name = sort is not Sort.UNKNOWN or _is_name(words, spans, page)
-            if sort is Sort.SITE or (is_name and sort is Sort.UNKNOWN and _is_located(spans, page)):
-                names.sites[words] += spans
-            elif is_name:
-                names.organizations[words] += spans
+            if sort is not Sort.UNKNOWN:
+                (names.sites if sort is Sort.SITE else names.organizations)[words] += spans
+            elif _is_name(words, spans, page):
+                names.others[words] += spans
             for place, span in _places_within(words, spans[0], page, gazetteer):
                 names.places[place].append(span)
     return names
@@ -144,8 +146,14 @@ def _is_place(
         return False
     if page.dateline and any(start == page.dateline[0] for start, _ in spans):
         return True
-    if name in MONTHS or name in _NOT_PLACES:
+    if name in MONTHS or name in _NOT_PLACES or name in BODIES:
         return False
+    if len(name) < 3 and not page.text[slice(*spans[0])].isupper():
+        return False
+    if _is_acronym(words, spans, page) and places and len(name) < 4:
+        return (
+            place_key(places[0].name) != name
+        )  # "UK" is short for a place; "OB" is not the town of Ob
     is_located, background = _is_located(spans, page), shipped_background()
     if not places or (sort is Sort.PERSON and len(words) == 1):
         return is_located and not _is_acronym(words, spans, page)
@@ -153,11 +161,13 @@ def _is_place(
     is_placelike = any(_OF_A_PLACE.match(page.text, end) for _, end in spans[:5])
     if is_ordinary and name != "us":
         return is_located and (is_placelike or population > 50_000)
-    is_famous = population > (1_000_000 if name in background.given_names else 100_000)
     if sort is Sort.PERSON or name in background.surnames:
-        return is_located or is_famous
+        is_wide = places[0].level is not Level.CITY and name not in background.given_names
+        return is_located or is_wide or population > 1_000_000
     is_label = spans[-1][0] >= page.body[1]
-    return is_located or is_placelike or is_famous or is_label or population > 20_000
+    # Without a word of context, a town's name is as likely a club's, a firm's or a person's.
+    is_known = places[0].level is not Level.CITY or population > _WIDELY_KNOWN
+    return is_located or is_placelike or is_label or is_known
 
 
 def _is_located(spans: list[Span], page: Page) -> bool:
@@ -170,23 +180,36 @@ def _is_person(words: Words, spans: list[Span], page: Page) -> bool:
         return False
     if background.ordinary_words.issuperset(words) or not FUNCTION_WORDS.isdisjoint(words):
         return False
-    if words[-1] in background.surnames or (
-        len(words) > 1 and background.ordinary_words.isdisjoint(words)
-    ):
-        return not _is_located(spans, page)
-    return any(_SPOKEN_AS_A_PERSON.match(page.text, end) for _, end in spans[:5])
+    if any(_AGE.match(page.text, end) for _, end in spans[:5]):
+        return True
+    if len(words) == 1:
+        return words[0] in background.surnames and not _is_located(spans, page)
+    # Two strange words may as well be a club, a firm or a town, unless they act like a person.
+    speaks = any(_SPEAKS.match(page.text, end) for _, end in spans[:5])
+    is_a_name = background.ordinary_words.isdisjoint(words)
+    return is_a_name and (speaks or words[-1] in background.surnames)
 
 
 def _is_name(words: Words, spans: list[Span], page: Page) -> bool:
     """Any word has a capital at the start of a sentence."""
     if _is_acronym(words, spans, page):
         return True
-    is_unusual = not shipped_background().ordinary_words.issuperset(words)
+    ordinary = shipped_background().ordinary_words
+    if len(words[0]) < 2 or (len(words) == 1 and words[0] in MONTHS):
+        return False
+    if ordinary.issuperset(words) and page.text[slice(*spans[0])].isupper():
+        return False
+    if len(words) == 1 and stem(words[0]) not in _ordinary_stems():
+        return True
     before = (page.text[max(start - 2, 0) : start] for start, _ in spans[:5])
     is_mid_sentence = any(text[:1].islower() and text.endswith(" ") for text in before)
-    return len(words[0]) > 1 and (
-        is_unusual + is_mid_sentence + (len(words) > 1 or len(spans) > 1) > 1
-    )
+    is_unusual = not ordinary.issuperset(words)
+    return is_unusual + is_mid_sentence + (len(words) > 1 or len(spans) > 1) > 1
+
+
+@cache
+def _ordinary_stems() -> frozenset[str]:
+    return frozenset(map(stem, shipped_background().ordinary_words))
 
 
 def _is_acronym(words: Words, spans: list[Span], page: Page) -> bool:
@@ -210,7 +233,8 @@ def _places_within(
         name = " ".join(words[first:last])
         places = gazetteer.named(name)
         is_local_body = words[last : last + 1] in (("police",), ("fire",), ("city",))
-        is_known = bool(places) and (is_local_body or places[0].population > 100_000)
-        if is_known and name not in _NOT_PLACES and name not in shipped_background().ordinary_words:
+        is_known = bool(places) and (is_local_body or places[0].population > _WIDELY_KNOWN)
+        is_a_word = len(name) < 3 or name in shipped_background().ordinary_words
+        if is_known and name not in _NOT_PLACES and not is_a_word:
             yield words[first:last], (bounds[first][0], bounds[last - 1][1])
             return

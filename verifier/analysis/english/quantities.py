@@ -1,10 +1,12 @@
-"""Ages, tolls, sums, scores, times of day and other figures."""
+"""Ages, tolls, sums, scores, times of day, serial numbers and other figures."""
 
+import math
 import re
+from collections.abc import Iterator
 
 from verifier.analysis.page import Page
 from verifier.linguistics.calendar import MONTHS
-from verifier.linguistics.words import Span
+from verifier.linguistics.words import Span, fold
 from verifier.model.profile import Measure, Quantity
 
 _MOST_QUANTITIES = 40
@@ -20,9 +22,16 @@ _NUMBER = re.compile(
     r"|(?P<home>\d{1,3})[-–](?P<away>\d{1,3})(?![\w-])"
     r"|(?P<currency>[$£€¥])?(?P<digits>\d{1,3}(?:,\d{3}){1,4}|\d{1,15})(?P<decimals>\.\d{1,6})?(?!\d)"
     r"(?: (?P<scale>thousand|[mb]illion|trillion)\b|(?(currency)(?P<letter>k|m|bn|b|tn)\b|(?!)))?"
+    r"|(?P<dozens>half a|a|two|three|four|five) dozen\b"
     rf"|(?P<word>{'|'.join(_WORDS)})\b)",
     re.IGNORECASE,
 )
+_SERIAL = re.compile(
+    r"\b(?:(?P<code>[A-Z]{2,5})-?(?=\d\d)"
+    r"|(?P<label>(?i:chapter|day|episode|flight|game|issue|part|puzzle|round|season|stage|week)"
+    r"|No\.?) #?|(?P<title>[A-Z][a-z]+) #)(?P<number>\d{1,6}(?:[-,]\d{3,7})?)\b"
+)
+_SERIALS_READ = 600
 _WHO = r"(?: (?:[a-z]+ )?(?:people|person|(?:wo)?m[ae]n|child(?:ren)?|[a-z]+s))?"
 _WERE = r"(?: (?:were|was|are|is|ha(?:ve|d|s) been))?(?: [a-z]+ly| found| shot(?: and)?)?"
 _AGE_AFTER = re.compile(r"[- ]years?[- ]olds?\b", re.IGNORECASE)
@@ -34,9 +43,17 @@ _DEAD_AFTER = re.compile(
 _INJURED_AFTER = re.compile(rf"{_WHO}{_WERE} (?:injured|wounded|hurt|hospitali[sz]ed)\b", re.I)
 _ABOUT = r"(?: at least| more than| about| nearly| some)? $"
 _DEAD_BEFORE = re.compile(
-    rf"\b(?:kill(?:ed|ing|s)?|death toll (?:\w+ ){{0,2}}(?:to|at|of)){_ABOUT}", re.I
+    rf"\b(?:kill(?:ed|ing|s)?|toll (?:\w+ ){{0,4}}(?:to|at|of|past)){_ABOUT}", re.I
 )
 _INJURED_BEFORE = re.compile(rf"\b(?:injur(?:ed|ing|es)|wound(?:ed|ing|s)){_ABOUT}", re.I)
+_HEDGE = re.compile(
+    r"\b(?:(?P<above>at least|more than|over|above|tops?|topped|pass(?:es|ed)|exceed(?:s|ed)?)"
+    r"|(?P<below>up to|as many as|fewer than|less than|under"
+    r"|(?:rise[sn]?|rose|climb\w*|jump\w*) to)"
+    r"|about|around|nearly|almost|some|roughly|approximately|estimated) $",
+    re.IGNORECASE,
+)
+_ABOUT_AS_MUCH = 1.25
 _CURRENCY_AFTER = re.compile(r" (?:dollars|pounds|euros)\b")
 
 
@@ -45,10 +62,30 @@ def find_quantities(page: Page) -> tuple[Quantity, ...]:
     for match in _NUMBER.finditer(page.text):
         if reading := _read(match, page.text):
             measure, value, span = reading
-            found.setdefault((measure, value), Quantity(measure, value, span, page.zone(span[0])))
+            bounds = _bounds(match, measure, value)
+            quantity = Quantity(measure, value, span, page.zone(span[0]), bounds)
+            found.setdefault((measure, value), quantity)
             if len(found) == _MOST_QUANTITIES:
                 break
-    return tuple(found.values())
+    return *found.values(), *_serials(page)
+
+
+def _serials(page: Page) -> Iterator[Quantity]:
+    """Only those at the top say which of a series the item is about."""
+    for match in _SERIAL.finditer(page.text, 0, min(page.lead_end, _SERIALS_READ)):
+        series = fold(match["code"] or match["label"] or match["title"])
+        number = float(re.sub(r"\D", "", match["number"]))
+        yield Quantity(Measure.SERIAL, number, match.span(), page.zone(match.start()), None, series)
+
+
+def _bounds(match: re.Match[str], measure: Measure, value: float) -> tuple[float, float] | None:
+    hedge = _HEDGE.search(match.string, max(match.start() - 16, 0), match.start())
+    if hedge and hedge["above"]:
+        # A toll may rise to anything, but nobody calls a billion "more than a million".
+        return value, math.inf if measure in (Measure.DEAD, Measure.INJURED) else 2 * value
+    if hedge and hedge["below"]:
+        return 0.0, value
+    return (value / _ABOUT_AS_MUCH, value * _ABOUT_AS_MUCH) if hedge or match["dozens"] else None
 
 
 def _read(match: re.Match[str], text: str) -> tuple[Measure, float, Span] | None:
@@ -59,7 +96,9 @@ def _read(match: re.Match[str], text: str) -> tuple[Measure, float, Span] | None
     if match["home"]:
         low, high = sorted((int(match["home"]), int(match["away"])))
         return Measure.SCORE, 1000.0 * high + low, (start, end)
-    if match["word"]:
+    if dozens := (match["dozens"] or "").lower():
+        value = 12.0 * {"half a": 0.5, "a": 1}.get(dozens, _WORDS.get(dozens, 0))
+    elif match["word"]:
         value = float(_WORDS.get(match["word"].lower(), 0))
     else:
         value = float(match["digits"].replace(",", "") + (match["decimals"] or ""))

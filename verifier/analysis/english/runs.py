@@ -40,7 +40,9 @@ _SITES = """
 """
 TITLES, BODIES, SITES = (frozenset(words.split()) for words in (_TITLES, _BODIES, _SITES))
 _NEVER_SURNAMES = SITES - {"hall", "lane", "park", "lake", "forest"}
+_HONORIFICS = frozenset(("mr", "mrs", "ms", "dr", "sir"))
 _SUFFIXES = frozenset(("jr", "sr", "ii", "iii", "iv"))
+_COUNTS = frozenset(("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"))
 _CALENDAR = frozenset((*WEEKDAYS, *MONTHS)) - {"april", "may", "june", "august", "jan"}
 
 
@@ -86,7 +88,7 @@ def _person(words: list[_Word]) -> Piece:
 
 
 def _split(words: list[_Word]) -> list[Piece]:
-    while words and words[0].plain in FUNCTION_WORDS:
+    while words and (words[0].plain in FUNCTION_WORDS or words[0].plain in _COUNTS):
         words = words[1:]
     while words and words[-1].plain in FUNCTION_WORDS:
         words = words[:-1]
@@ -103,13 +105,22 @@ def _split(words: list[_Word]) -> list[Piece]:
         is_plain = not any(w in BODIES or w in TITLES or w in ("of", "for", "&") for w in rest)
         return 0 < len(rest) <= 4 and is_plain
 
+    def is_a_name(start: int) -> bool:
+        """ "Judge Brown" is a person; "Chief Executive" is not."""
+        last = plain[-1]
+        is_known = plain[start] in background.given_names or last in background.surnames
+        return is_known or last not in background.ordinary_words or plain[start - 1] in _HONORIFICS
+
     for at in reversed(range(len(words) - 1)):
-        if plain[at] in TITLES and could_be_person(at + 1):
+        if plain[at] in TITLES and could_be_person(at + 1) and is_a_name(at + 1):
             return [*_split(words[:at]), _person(words[at + 1 :])]
+    has_a_surname = plain[-1] not in _NEVER_SURNAMES and (
+        plain[-1] in background.surnames or plain[-1] not in background.ordinary_words
+    )
     is_site = len(words) > 1 and plain[-1] in SITES
     for at in range(len(words) - 1):
         is_named = plain[at] in background.given_names and could_be_person(at)
-        if is_named and (not is_site or len(words) - at == 2) and plain[-1] not in _NEVER_SURNAMES:
+        if is_named and (not is_site or len(words) - at == 2) and has_a_surname:
             return [*_split(words[:at]), _person(words[at:])]
     if is_site:
         return [_piece(Sort.SITE, words)]

@@ -35,6 +35,7 @@ class Background(msgspec.Struct, frozen=True):
         frequencies: Counter[str] = Counter()
         spellings: Counter[str] = Counter()
         speaking: Counter[str] = Counter()
+        full_names: Counter[tuple[str, str]] = Counter()
         before_a_name: Counter[str] = Counter()
         before_a_speaker: Counter[str] = Counter()
         for text in texts:
@@ -45,6 +46,7 @@ class Background(msgspec.Struct, frozen=True):
             speakers = set(_SPEAKER.findall(text))
             speaking.update(speakers)
             names = set(_TWO_CAPITALS.findall(text))
+            full_names.update(name for name in names if name[1] in speakers)
             before_a_name.update({first for first, _ in names})
             before_a_speaker.update({first for first, last in names if last in speakers})
         ordinary = {
@@ -58,7 +60,16 @@ class Background(msgspec.Struct, frozen=True):
             if count >= before_a_name[word] / 25
             and spellings[word.lower()] <= spellings[word] * (5 if count > 30 else 0.2)
         }
-        surnames = {fold(word) for word, n in speaking.items() if n >= max(2, spellings[word] / 30)}
+        # Firms speak too, but have no first name.
+        introduced: Counter[str] = Counter()
+        for (first, last), count in full_names.items():
+            if fold(first) in given or fold(first) not in ordinary:
+                introduced[last] += count
+        surnames = {
+            fold(word)
+            for word, count in speaking.items()
+            if count >= max(2, spellings[word] / 30) and introduced[word] >= count / 3
+        }
         frequent = {word: n for word, n in frequencies.items() if n >= _FEWEST_DOCUMENTS}
         return cls(documents, frequent, *map(frozenset, (ordinary, given, surnames)))
 

@@ -13,9 +13,11 @@ COUNTRY_ALIASES = {
     "AE": ["UAE", "Emirati"],
     "CD": ["DRC", "DR Congo", "Democratic Republic of Congo", "Congo"],
     "CZ": ["Czech Republic"],
-    "GB": ["UK", "Britain", "Great Britain", "Briton"],
+    "GB": ["UK", "Britain", "Great Britain", "Briton", "Britons", "Brits"],
     "MM": ["Burma"],
     "NL": ["Netherlands", "Holland"],
+    "NZ": ["NZ"],
+    "PG": ["PNG"],
     "PH": ["Philippine"],
     "PS": ["Palestine", "Palestinian"],
     "SA": ["Saudi"],
@@ -31,4 +33,8 @@ REGION_ALIASES = {
     ("UA", "Crimea"): ["Crimea"],
 }
 
-CITY_ALIASES = {"New York City": ["NYC"], "Washington": ["DC", "Washington DC"]}
+CITY_ALIASES = {
+    "Los Angeles": ["LA"],
+    "New York City": ["NYC"],
+    "Washington": ["DC", "Washington DC"],
+}

@@ -1,0 +1,68 @@
+"""Where an item stands among the recent seeds of the corpus."""
+
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+# How close the edge of a circle may be: a small corpus has too few neighbours, a flood too many.
+EDGES = 0.25, 0.6
+# A neighbour this close to the partner too covers their event, and is no rival.
+_SAME_EVENT = 1.1
+
+
+class Likeness(NamedTuple):
+    """Two cosines."""
+
+    wording: float
+    meaning: float
+
+
+class Rival(NamedTuple):
+    """How like an item the best other story is. Unless it `exists`, this is the usual level."""
+
+    likeness: Likeness
+    exists: bool
+
+
+# A rival nearer than this is the same story, whatever the partner says.
+_CEILING = Likeness(wording=0.45, meaning=0.85)
+
+
+class Neighbourhood(Struct, frozen=True):
+    """`closeness` has a column for each seed: likeness in wording and meaning, fading with time.
+
+    The item's own `column` holds 0. The seeds closer than `edge` are its circle. `levels` are the
+    wording and the meaning of the `nearest` columns. In a small corpus a `usual` rival stands in,
+    for the share `1 - trust`.
+    """
+
+    closeness: NDArray[np.float32]
+    column: int | None
+    edge: float
+    nearest: NDArray[np.intp]
+    levels: NDArray[np.float32]
+    usual: Likeness
+    trust: float
+
+    def rival(self, partner: "Neighbourhood") -> Rival:
+        """The best neighbour from another story: one closer to this item than to its partner."""
+        ours, theirs = self.closeness[self.nearest], partner.closeness[self.nearest]
+        elsewhere = theirs < np.minimum(ours, _SAME_EVENT)
+        elsewhere &= (self.nearest != partner.column) & (self.nearest != self.column)
+        if not (self.trust and elsewhere.any()):
+            return Rival(self.usual, exists=False)
+        best = self.levels[:, elsewhere].max(axis=1).tolist()
+        levels = (
+            usual + self.trust * (min(level, ceiling) - usual)
+            for level, ceiling, usual in zip(best, _CEILING, self.usual, strict=True)
+        )
+        return Rival(Likeness(*levels), exists=True)
+
+    def circle(self, partner: "Neighbourhood") -> NDArray[np.float32]:
+        """How far inside the circle each seed is, the partner aside."""
+        depths: NDArray[np.float32] = np.maximum(self.closeness - self.edge, 0)
+        if partner.column is not None:
+            depths[partner.column] = 0
+        return depths

@@ -150,15 +150,16 @@ class Ingest:
             pairing = self.pairing(session)
             items = _unjudged(session, origins)
             pairing.pair_up(items)
+            doubted = pairing.look_again(items)
             refusals = [r for request in given for r in _judge_given(session, pairing, request)]
             failed = {key: cause for key, cause in pairing.failures.items() if key in origins}
             refusals += (Refusal(origins[key], cause) for key, cause in failed.items())
             items = [item for item in items if item.id not in failed]
             # A rehearsal, which judges the further pairs that placing them will ask about.
             scores = Scores(pairing.margins, pairing.same_text, pairing.judge)
-            draft = place_all(items, scores, StoryDraft(session, items))
+            draft = place_all(items, scores, StoryDraft(session, items), doubted)
         self.recent.trim()
-        named = {*(item.id for item in items), *(request.seed for request in given)}
+        named = {*doubted, *(item.id for item in items), *(request.seed for request in given)}
         new = [d for d in pairing.decisions.values() if d.seed in named or d.candidate in named]
         if not (items or new):
             return Result(refusals=refusals)
@@ -170,7 +171,8 @@ class Ingest:
                     filter(pairing.is_unchanged, _unjudged(session, (i.id for i in items)))
                 )
                 scores = Scores(pairing.margins_now(session, items), pairing.same_text)
-                draft = place_all(items, scores, StoryDraft(session, items))
+                doubted &= {end for d in new for end in (d.seed, d.candidate)}
+                draft = place_all(items, scores, StoryDraft(session, items), doubted)
             events = None
             if session.versions.active() == self.engine.versions:
                 session.items.mark_judged(item.id for item in items)

@@ -65,3 +65,10 @@ def test_a_round_up_relates_to_each_story_and_joins_none_together(ingest, store,
         ["ferry-bergen-1", "ferry-bergen-3"],
         ["fire-leeds-1", "fire-leeds-3"],
     ]
+
+
+def test_a_big_story_takes_a_seed_that_fits_one_of_its_angles(form_stories):
+    members = [f"a{number}" for number in range(10)]
+    fits = set(members[3:7])
+    found = form_stories([*members, "x"], lambda a, b: 2 if a != "x" or b in fits else -2)
+    assert set(found.values()) == {"s0"}

@@ -1,10 +1,11 @@
 """Finds a batch's candidates and judges them, outside any lock."""
 
 import logging
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from heapq import nlargest
 from itertools import islice
 
 from verifier.model.decision import Decision, pair_id
@@ -22,6 +23,12 @@ Margins = dict[str, dict[str, float]]
 _FAILURES_IN_A_ROW = 2
 _PASSES_THAT_EXCUSE_A_FAILURE = 25
 _MOST_SEEDS = 24
+# A second look goes to a newcomer's best partners, and to their links nearest the threshold.
+_PARTNERS_REVISITED = 8
+_LINKS_REVISITED = 6
+_WEAK_MARGINS = -1.5, 5.0
+# A failed pair must now pass by this much, so that it does not turn back with the next item.
+_CLEARLY = 1.0
 
 log = logging.getLogger(__name__)
 
@@ -85,6 +92,29 @@ class Pairing:
                 passes = self.margins[item].get(other, -1) >= 0
                 walk.passes += passes
                 walk.failures = 0 if passes else walk.failures + 1
+
+    def look_again(self, arrivals: Sequence[ItemState]) -> set[str]:
+        """A new seed is a rival or a witness to its partners' weak links, so measure those afresh.
+
+        Only a decision that turns is kept. Returns the items whose stories are now in doubt.
+        """
+        met = (self.margins[item.id] for item in arrivals if item.kind.is_seed)
+        partners = {key for m in met for key in nlargest(_PARTNERS_REVISITED, m, m.__getitem__)}
+        doubted: set[str] = set()
+        weak = self._weak_links(partners - {item.id for item in arrivals})
+        self.sides(end for link in weak for end in (link.seed, link.candidate))
+        for link, margin in weak.items():
+            ends = {link.seed, link.candidate}
+            doubted |= ends & partners
+            if not (now := self._fresh(link)) or (margin < 0 <= now.margin < _CLEARLY):
+                continue
+            self._note(link, now.margin)
+            if now.passed != (margin >= 0):
+                self.decisions[link.id] = now
+                doubted |= ends
+        for link, margin in self._settled_links(doubted).items():
+            self._note(link, margin)
+        return doubted
 
     def judge(self, pairs: Iterable[tuple[str, str]], *, as_given: bool = False) -> None:
         """Stored findings are used where they still hold. A pair with a hidden item is left out."""
@@ -163,6 +193,30 @@ class Pairing:
 
     def is_unchanged(self, now: ItemState) -> bool:
         return now.is_live and now.revised == self.states[now.id].revised
+
+    def _weak_links(self, ids: set[str]) -> dict[Link, float]:
+        weak, taken = {}, Counter[str]()
+        for link, margin in sorted(self._settled_links(ids).items(), key=lambda each: abs(each[1])):
+            ends = ids & {link.seed, link.candidate}
+            is_due = any(taken[end] < _LINKS_REVISITED for end in ends)
+            if is_due and _WEAK_MARGINS[0] < margin < _WEAK_MARGINS[1]:
+                weak[link] = margin
+                taken.update(ends)
+        return weak
+
+    def _settled_links(self, ids: Iterable[str]) -> dict[Link, float]:
+        """With their margins: those that earlier batches measured, and that still hold."""
+        links = self._session.decisions.links_of(ids)
+        self._read(end for link in links for end in (link.seed, link.candidate))
+        return {
+            link: link.margin
+            for link in links
+            if link.margin is not None
+            and link.candidate not in self.margins[link.seed]
+            and self.states[link.seed].is_live
+            and self.states[link.candidate].is_live
+            and link.is_current(self.states)
+        }
 
     def _note(self, link: Link, margin: float) -> None:
         self.margins[link.seed][link.candidate] = self.margins[link.candidate][link.seed] = margin

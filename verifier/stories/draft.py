@@ -42,10 +42,14 @@ class StoryDraft:
 
     def sample(self, story: str) -> list[str]:
         """A story's first and latest members: how it began, and what it has become."""
-        members = [key for key in dict.fromkeys(self._known(story)) if self.story_of(key) == story]
+        members = self._remaining(story)
         return list(
             dict.fromkeys(members[:_SAMPLE_FROM_EACH_END] + members[-_SAMPLE_FROM_EACH_END:])
         )
+
+    def size(self, story: str) -> int:
+        """Exact for a small story; of a large one, only the ends are counted."""
+        return len(self._remaining(story))
 
     def is_curated(self, *stories: str | None, since: int = 0) -> bool:
         """The chain adds to a story whose bounds an editor has drawn, and takes nothing from it."""
@@ -100,6 +104,9 @@ class StoryDraft:
 
     def _with_copies(self, key: str) -> list[str]:
         return [key] if key in self._uncopied else self._session.items.copies(key)
+
+    def _remaining(self, story: str) -> list[str]:
+        return [key for key in dict.fromkeys(self._known(story)) if self.story_of(key) == story]
 
     def _known(self, story: str) -> list[str]:
         if story not in self._members:

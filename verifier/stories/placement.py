@@ -1,7 +1,9 @@
 """A seed joins the story that supports it as a whole; one passing link is not enough."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from statistics import fmean
 
 from verifier.model.events import story_age
@@ -9,9 +11,14 @@ from verifier.store.items import ItemState
 from verifier.stories.draft import StoryDraft
 
 _STORIES_TRIED = 3
-_JOIN = 0.0
-_MERGE = 0.0
-_MERGE_SAMPLE = 2
+# A link that only just passes is worth showing, but not worth building a story on.
+_JOIN = 0.3
+_MERGE = -0.4
+# By how much another story must fit better, for a seed to leave its own.
+_LOYALTY = 1.0
+# A story speaks through the half of its members that fit a seed best, since a big one has many
+# angles; but through at least two, and at most four.
+_VOICES = 2, 4
 # No one pair outweighs the rest, however sure it is; a contradiction says more than agreement.
 _LOUDEST_YES = 3.0
 _LOUDEST_NO = -5.0
@@ -25,23 +32,26 @@ class Scores:
     same_text: Mapping[str, Sequence[str]]
     judge: Callable[[Sequence[tuple[str, str]]], None] = lambda pairs: None
 
-    def support(self, pairs: Sequence[tuple[str, str]]) -> float:
+    def support(self, pairs: Sequence[tuple[str, str]], best: int | None = None) -> float:
+        """The mean margin of these pairs, or of the `best` of them."""
         self.judge(pairs)
         known = [self.margins[a][b] for a, b in pairs if b in self.margins.get(a, ())]
-        return (
-            fmean(max(_LOUDEST_NO, min(m, _LOUDEST_YES)) for m in known) if known else _LOUDEST_NO
-        )
+        heard = sorted(known, reverse=True)[:best] or [_LOUDEST_NO]
+        return fmean(max(_LOUDEST_NO, min(margin, _LOUDEST_YES)) for margin in heard)
 
     def passing(self, item: str) -> list[str]:
         """Best first."""
         margins = self.margins.get(item, {})
-        return sorted(
-            (k for k in margins if margins[k] >= 0), key=lambda k: -min(margins[k], _LOUDEST_YES)
-        )
+        return sorted((k for k in margins if margins[k] >= 0), key=lambda k: -margins[k])
 
 
-def place_all(items: Iterable[ItemState], scores: Scores, draft: StoryDraft) -> StoryDraft:
-    """In order of arrival. Copies are marked, and go wherever their original goes."""
+def place_all(
+    items: Iterable[ItemState], scores: Scores, draft: StoryDraft, doubted: Iterable[str] = ()
+) -> StoryDraft:
+    """In order of arrival. Copies are marked, and go wherever their original goes.
+
+    Then the `doubted`, whose links have changed: latest first, so a founder keeps its story.
+    """
     for item in (item for item in items if item.is_searchable):
         if original := item.copy_of or _original(item, scores, draft):
             draft.mark_copy(item.id, original)
@@ -51,40 +61,47 @@ def place_all(items: Iterable[ItemState], scores: Scores, draft: StoryDraft) -> 
             draft.move(item.id, story)
         else:
             place(item.id, scores, draft)
+    for item in sorted(draft.read(doubted).values(), key=lambda item: -(item.arrival or 0)):
+        is_free = item.is_live and not item.copy_of and item.formed
+        if is_free and not draft.is_curated(item.formed, item.story):
+            place(item.id, scores, draft)
     return draft
 
 
 def place(seed: str, scores: Scores, draft: StoryDraft) -> None:
     current = draft.story_of(seed)
-    partners = [
-        key for key, other in draft.read(scores.passing(seed)).items() if other.kind.is_seed
-    ]
-    tried = list(filter(None, dict.fromkeys(map(draft.story_of, partners))))[:_STORIES_TRIED]
-    support = {
-        story: scores.support([(seed, member) for member in draft.sample(story) if member != seed])
-        for story in tried
-    }
-    welcoming = sorted((s for s in support if support[s] >= _JOIN), key=lambda s: -support[s])
+    met = draft.read(scores.margins.get(seed, ()))
+    stories = {key: draft.story_of(key) for key, other in met.items() if other.kind.is_seed}
+    partners = [key for key in scores.passing(seed) if stories.get(key)]
+    tried = list(filter(None, dict.fromkeys(map(stories.get, partners))))[:_STORIES_TRIED]
 
+    def support_of(story: str) -> float:
+        members = {*draft.sample(story), *(key for key in stories if stories[key] == story)} - {
+            seed
+        }
+        voices = min(max(math.ceil(draft.size(story) / 2), _VOICES[0]), _VOICES[1])
+        return scores.support([(seed, member) for member in sorted(members)], voices)
+
+    support = {story: support_of(story) for story in tried}
+    welcoming = sorted((s for s in support if support[s] >= _JOIN), key=lambda s: -support[s])
     is_alone = current is not None and draft.sample(current) == [seed]
-    if current in welcoming or (is_alone and not welcoming):
-        return
     if not welcoming:
-        draft.open(seed)
+        if not is_alone:
+            draft.open(seed)
         return
-    story, *others = welcoming
+
+    story, *others = sorted(welcoming, key=lambda s: -support[s] - _LOYALTY * (s == current))
     if current is None:
-        draft.companions[seed] = next(key for key in partners if draft.story_of(key) == story)
+        draft.companions[seed] = next(key for key in partners if stories[key] == story)
     for other in others:
-        # Only the stories' own members can join them: a round-up that fits both is no bridge.
-        ours, theirs = (draft.sample(s)[-_MERGE_SAMPLE:] for s in (story, other))
+        # Only the stories' other members can join them: a round-up that fits both is no bridge.
+        pairs = [p for p in product(draft.sample(story), draft.sample(other)) if seed not in p]
         older, younger = sorted((story, other), key=story_age)
-        pairs = [(a, b) for a in ours for b in theirs]
         if scores.support(pairs) >= _MERGE and not draft.is_curated(younger):
             draft.merge(younger, story := older)
     if current and is_alone:
         draft.merge(current, story)
-    else:
+    elif draft.story_of(seed) != story:
         draft.move(seed, story)
 
 

@@ -1,0 +1,90 @@
+"""What the other items at hand make of a pair."""
+
+from itertools import product
+
+import pytest
+
+from tests.news import logged, record, related, send, stories
+from verifier.model.decision import Decision
+from verifier.retrieval.collection import Collection
+
+DAY = "2026-04-07T12:00:00Z"
+_WHO = "Bakers", "Dentists", "Pilots", "Teachers", "Anglers", "Jewellers", "Miners", "Poets"
+_WHAT = (
+    "vote to strike over pay",
+    "hold a charity swim",
+    "object to a new tax",
+    "elect their first woman leader",
+    "warn of a shortage of trainees",
+    "open a museum",
+    "celebrate a centenary",
+    "sue an insurer",
+)
+OTHER_NEWS = [
+    {"id": f"other-{number}", "title": f"{who} {what}", "published": "2026-01-05"}
+    for number, (who, what) in enumerate(product(_WHO, _WHAT))
+]
+ANGLES = [
+    {"id": f"dam-{number}", "title": title, "published": DAY}
+    for number, title in enumerate(
+        [
+            "Villagers flee as Harwick dam bursts",
+            "Engineers had warned of cracks in reservoir wall",
+            "Harwick dam bursts after engineers warned of cracks in its wall",
+            "Cracked reservoir wall at Harwick dam gives way, and villagers flee",
+            "Villagers were never told of engineers' warning on Harwick reservoir cracks",
+            "Burst Harwick dam: engineers inspect reservoir wall as villagers shelter",
+        ]
+    )
+]
+
+
+def rows(engine, items, seed, candidate):
+    pair = Collection(map(record, items), engine.analyzer).pair(seed, candidate)
+    return {row.signal: row for row in engine.chain.judge(pair).breakdown}
+
+
+def test_an_event_s_other_reports_speak_for_two_of_its_angles(engine):
+    alone, covered = (
+        sum(row.score for row in rows(engine, OTHER_NEWS + reports, "dam-0", "dam-1").values())
+        for reports in (ANGLES[:2], ANGLES)
+    )
+    assert covered > alone + 1
+
+
+@pytest.mark.parametrize(("others", "signal"), [([], "too_few"), (OTHER_NEWS, "same_circle")])
+def test_in_a_small_store_the_pair_s_own_likeness_stands_in(engine, others, signal):
+    found = rows(engine, others + ANGLES, "dam-0", "dam-2")
+    assert found.keys() & {"too_few", "same_circle"} == {signal}
+
+
+def test_a_flood_of_captions_takes_nothing_from_any_of_them(engine):
+    captions = [
+        {"id": f"photo-{n}", "kind": "image", "text": f"Villagers flee the Harwick dam, frame {n}."}
+        for n in range(120)
+    ]
+    one, many = (rows(engine, [ANGLES[0], *captions[:n]], "dam-0", "photo-0") for n in (1, 120))
+    assert one == many
+
+
+def test_reports_that_arrive_one_by_one_form_the_story_that_a_file_would(ingest, store):
+    send(ingest, *OTHER_NEWS)
+    for report in ANGLES:
+        send(ingest, report)
+    assert {report["id"] for report in ANGLES} in stories(store)
+
+
+def test_a_weak_link_is_retracted_when_a_better_story_appears(ingest, store):
+    def abstract(key, text):
+        return {"id": key, "kind": "abstract", "text": text}
+
+    send(ingest, *OTHER_NEWS)
+    send(ingest, abstract("fares", "Harwick ferry fares rise by a tenth, angering commuters."))
+    send(ingest, abstract("aground", "Harwick ferry runs aground on rocks, and crew are rescued."))
+    assert related(store, "aground") == ["fares"]
+    send(ingest, abstract("rocks", "Crew are rescued after their vessel runs aground on rocks."))
+    send(ingest, abstract("anger", "Commuters are angry as fares rise by a tenth."))
+    pair = {"fares", "aground"}
+    said = [e for e in logged(store) if isinstance(e, Decision) and {e.seed, e.candidate} == pair]
+    assert [decision.passed for decision in said] == [True, False]
+    assert not any(pair <= story for story in stories(store))

@@ -37,8 +37,9 @@ def test_from_a_story_through_a_breakdown_to_an_overrule_on_the_topic(visit, eng
         row(page, PHOTO).get_by_role("link", name="Why?").click()
         expect(page.get_by_role("heading", level=1)).to_have_text("Attached")
 
-        page.locator(".waterfall summary").click()
-        page.locator(".step[data-row]", has_text="Hunslet").first.hover()
+        for rule in page.locator(".waterfall summary").all():
+            rule.click()
+        page.locator(".signal[data-row]", has_text="Hunslet").first.hover()
         for side in page.locator(".side").all():
             assert "Hunslet" in "".join(side.locator("mark.lit").all_inner_texts())
             assert side.locator("mark:not(.lit)").count()

@@ -34,12 +34,17 @@ def test_the_sentence_gives_the_weightiest_reasons(made, said):
 
 
 @settings(derandomize=True, max_examples=60)
-@given(st.lists(st.floats(-5, 5), max_size=20))
+@given(st.lists(st.integers(-50, 50), max_size=20))
 def test_a_waterfall_draws_every_row_once_and_each_bar_starts_where_the_last_ended(scores):
-    falls = waterfall(decision(*(Row("rule", "signal", 1, score, "why") for score in scores)))
-    steps = [falls.prior, *falls.main, *falls.minor]
-    assert sorted(step.number for step in steps) == list(range(len(scores) + 1))
-    ends = [(s.left, s.left + s.width)[:: 1 if s.row.score >= 0 else -1] for s in steps]
+    falls = waterfall(
+        decision(*(Row(f"rule{n % 5}", "s", 1, x / 10, "why") for n, x in enumerate(scores)))
+    )
+    steps, lines = [falls.prior, *falls.rules], [*(s.line for s in falls.rules), *falls.silent]
+    assert sorted(number for line in lines for number in line.rows) == list(
+        range(1, len(scores) + 1)
+    )
+    assert len(lines) == min(len(scores), 5)
+    ends = [(s.left, s.left + s.width)[:: 1 if s.line.score >= 0 else -1] for s in steps]
     for (_, end), (start, _) in pairwise([*ends, (falls.end, None)]):
         assert start == pytest.approx(end, abs=0.02)
 

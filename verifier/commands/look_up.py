@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Typer
+from typer import Argument, Option, Typer
 
 from verifier.commands.display.branches import print_branches
 from verifier.commands.display.terminal import Format, console, note, print_json, print_rows
@@ -28,6 +28,7 @@ app = Typer()
 def explain(
     seed: str,
     candidate: str,
+    signals: Annotated[bool, Option("--signals", help="Open each rule to its signals.")] = False,
     db: Db = None,
     output: OutputFormat = Format.TABLE,
     weights: WeightsFile = None,
@@ -69,7 +70,7 @@ def explain(
             output,
         )
     else:
-        console().print(waterfall(decisions[0]))
+        console().print(waterfall(decisions[0], signals=signals))
         if len(decisions) > 1:
             print_rows(
                 ["seq", "decision", "score", "gate", "chain"],

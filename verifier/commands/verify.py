@@ -73,5 +73,9 @@ def verify(
         print_json(decisions())
     else:
         columns = ["seed", "candidate", "kind", "decision", "score", "probability"]
-        print_rows(columns, map(msgspec.structs.asdict, decisions()), output)
+        # Three decimals would round the surest up to 1.
+        capped = (
+            msgspec.structs.replace(d, probability=min(d.probability, 0.999)) for d in decisions()
+        )
+        print_rows(columns, map(msgspec.structs.asdict, capped), output)
     refusals.exit()

@@ -7,32 +7,31 @@ from itertools import accumulate, pairwise
 from verifier.model.decision import Decision, Row
 from verifier.model.item import Item
 from verifier.model.profile import fields_of
+from verifier.scoring.summary import Line, by_rule, plain_reason, weight_of
 
 _WORTH_SAYING = 0.3
 _WORTH_MARKING = 0.11
-_MAIN_STEPS = 7
+_SMALLEST_DRAWN = 0.005
 _LONGEST_UNMARKED = 1600
 _KEPT_BESIDE_A_MARK = 600
 
 
 @dataclass(frozen=True)
 class Step:
-    """`number` is the row's place in the breakdown. `left` and `width` are percentages."""
+    """`left` and `width` are percentages."""
 
-    number: int
-    row: Row
+    line: Line
     left: float
     width: float
 
 
 @dataclass(frozen=True)
 class Waterfall:
-    """`rest` sums up the `minor` steps. `threshold` and `end` are percentages."""
+    """`silent` are the rules that earned nothing. `threshold` and `end` are percentages."""
 
     prior: Step
-    main: list[Step]
-    rest: Step
-    minor: list[Step]
+    rules: list[Step]
+    silent: list[Line]
     threshold: float
     end: float
 
@@ -66,40 +65,30 @@ def sentence(decision: Decision) -> str:
 
 
 def _weightiest(decision: Decision, sign: int) -> list[str]:
-    """One clause a rule. What can be pointed at in the texts says more than a statistic."""
+    """One clause a rule."""
     rows = [r for r in decision.breakdown[1:] if r.reason and sign * r.score >= _WORTH_SAYING]
-    rows.sort(key=lambda row: -abs(row.score) * (3 if row.evidence else 1))
-    by_rule: dict[str, str] = {}
-    for row in rows:
-        by_rule.setdefault(row.rule, row.reason[0].lower() + row.reason[1:])
-    return list(by_rule.values())
+    clauses: dict[str, str] = {}
+    for row in sorted(rows, key=lambda row: -abs(weight_of(row))):
+        clauses.setdefault(row.rule, row.reason[0].lower() + plain_reason(row)[1:])
+    return list(clauses.values())
 
 
 def waterfall(decision: Decision) -> Waterfall:
-    prior, *rows = (pair for pair in enumerate(decision.breakdown) if pair[1].rule != "gate")
-    rows.sort(key=lambda pair: -abs(pair[1].score))
-    count = sum(abs(row.score) >= _WORTH_MARKING for _, row in rows[:_MAIN_STEPS])
-    ordered = [prior, *sorted(rows[:count], key=lambda pair: -pair[1].score), *rows[count:]]
-    totals = list(accumulate((row.score for _, row in ordered), initial=0.0))
+    prior, lines = decision.breakdown[0], by_rule(decision)
+    count = sum(abs(line.score) >= _SMALLEST_DRAWN for line in lines)
+    drawn = [Line(prior.rule, prior.score, prior.reason, {}), *lines[:count]]
+    totals = list(accumulate((line.score for line in drawn), initial=0.0))
     low, high = min(*totals, decision.threshold), max(*totals, decision.threshold)
 
     def percent(value: float) -> float:
         return round(100 * (value - low) / (high - low or 1), 2)
 
-    def step(number: int, row: Row, start: float, end: float) -> Step:
-        left, right = sorted(map(percent, (start, end)))
-        return Step(number, row, left, round(right - left, 2))
+    def step(line: Line, ends: tuple[float, float]) -> Step:
+        left, right = sorted(map(percent, ends))
+        return Step(line, left, round(right - left, 2))
 
-    steps = [step(*pair, *ends) for pair, ends in zip(ordered, pairwise(totals), strict=True)]
-    start, end = totals[count + 1], totals[-1]
-    return Waterfall(
-        prior=steps[0],
-        main=steps[1 : count + 1],
-        rest=step(-1, Row("", "", None, end - start, ""), start, end),
-        minor=steps[count + 1 :],
-        threshold=percent(decision.threshold),
-        end=percent(end),
-    )
+    first, *steps = map(step, drawn, pairwise(totals))
+    return Waterfall(first, steps, lines[count:], percent(decision.threshold), percent(totals[-1]))
 
 
 def marked_fields(item: Item, side: str, rows: Sequence[Row]) -> dict[str, list[Stretch]]:

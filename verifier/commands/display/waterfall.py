@@ -9,15 +9,25 @@ from rich.text import Text
 
 from verifier.commands.display.terminal import printable
 from verifier.model.decision import Decision
+from verifier.scoring.summary import Line, by_rule, percent
 
 _WIDTH = 22
 _SMALLEST_DRAWN = 0.005
 
 
-def waterfall(decision: Decision) -> Group:
-    prior, *others = decision.breakdown
-    rows = [prior, *sorted(others, key=lambda row: (row.rule == "gate", not row.score, -row.score))]
-    totals = list(accumulate((row.score for row in rows), initial=0.0))
+def waterfall(decision: Decision, *, signals: bool = False) -> Group:
+    """One line a rule. `signals` opens each, and adds the rules that earned nothing."""
+    prior = decision.breakdown[0]
+    lines = [
+        Line(prior.rule, prior.score, prior.reason, {}),
+        *(line for line in by_rule(decision) if signals or abs(line.score) >= _SMALLEST_DRAWN),
+        *(
+            Line(row.rule, 0, row.reason, {})
+            for row in decision.breakdown[1:]
+            if row.rule == "gate"
+        ),
+    ]
+    totals = list(accumulate((line.score for line in lines), initial=0.0))
     low, high = min(*totals, decision.threshold), max(*totals, decision.threshold)
 
     def column(value: float) -> int:
@@ -41,10 +51,12 @@ def waterfall(decision: Decision) -> Group:
         box=box.SIMPLE_HEAD,
         pad_edge=False,
     )
-    for row, before, after in zip(rows, totals, totals[1:], strict=False):
-        table.add_row(
-            row.rule, f"{row.score:+.2f}", bar(before, after), Text(printable(row.reason))
-        )
+    for line, before, after in zip(lines, totals, totals[1:], strict=False):
+        reason = Text(printable(line.reason))
+        table.add_row(line.rule, f"{line.score:+.2f}", bar(before, after), reason)
+        for row in line.rows.values() if signals else ():
+            reason = Text(printable(row.reason))
+            table.add_row(f"  {row.signal}", f"{row.score:+.2f}", "", reason, style="dim")
     table.add_row(
         "score", f"{decision.score:+.2f}", bar(decision.threshold, decision.score), style="bold"
     )
@@ -57,5 +69,5 @@ def heading(decision: Decision) -> Text:
         (decision.decision.value, "bold green" if decision.passed else "bold red"),
         printable(f"  {decision.seed} ↔ {decision.candidate} ({decision.kind})\n"),
         f"score {decision.score:+.2f}, threshold {decision.threshold:+.2f}, ",
-        f"probability {decision.probability:.0%}{gate}",
+        f"probability {percent(decision.probability)}{gate}",
     )

@@ -3,12 +3,11 @@
 let board;
 
 function light(numbers) {
-  let isLit = false;
   for (const element of board.querySelectorAll("[data-row], [data-rows]")) {
     const own = (element.dataset.row ?? element.dataset.rows).split(" ");
-    isLit = element.classList.toggle("lit", own.some((number) => numbers.includes(number))) || isLit;
+    element.classList.toggle("lit", own.some((number) => numbers.includes(number)));
   }
-  board.classList.toggle("pointing", isLit);
+  board.classList.toggle("pointing", board.querySelector("mark.lit") !== null);
 }
 
 // Only the texts scroll, never the page, or the row would slide from under the pointer.

@@ -3,7 +3,7 @@
 #
 #   benchmarks/accuracy.sh SCORER SET...
 #
-# SCORER is the command that runs score.py, such as "python $BENCH/score.py".
+# SCORER is the command that runs score.py, such as "python score.py".
 set -euo pipefail
 read -ra scorer <<<"$1"
 shift

@@ -1,6 +1,6 @@
 """Simulates audits and verdicts on labelled sets, whose labels stand in for the editor.
 
-    python benchmarks/quality.py $DATA/check/*
+    python benchmarks/quality.py CHECK_SET...
 
 Prints the tables of docs/quality.md. Audits are drawn with replacement, as from a long stream that
 is like the set, so a small set gets no help from being nearly exhausted.

@@ -1,6 +1,6 @@
 """How often each kind of thicket arc fires on real leads, and what thickets and lattices cost.
 
-python benchmarks/thickets.py $DATA/corpus.jsonl.xz
+python benchmarks/thickets.py CORPUS
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Fit the reranker on WikiQA's train split, and report MAP on its shuffled dev split.
 
-python benchmarks/wikiqa.py $DATA/side/wikiqa.tsv [--save]
+python benchmarks/wikiqa.py WIKIQA [--save]
 """
 
 import argparse

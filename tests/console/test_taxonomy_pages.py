@@ -35,12 +35,12 @@ def test_an_editor_previews_and_saves_changes_in_a_browser(visit, services):
     for name in FIRE:
         page.get_by_role("link", name=name, exact=True).click()
     page.get_by_label("Action on mill fire").select_option(label="Accept")
-    page.get_by_label("Terms, one a line").fill("inferno\nblaze\nBlaze")
+    page.get_by_label("Terms, one a line").fill("ferry\nblaze\nBlaze")
     page.get_by_label("Name", exact=True).fill("fires <b")
     click(page, "Preview the changes")
     expect(page.get_by_role("alert")).to_contain_text("“blaze” finds “Blaze” already")
-    expect(page.get_by_label("Terms, one a line")).to_have_value("inferno\nblaze\nBlaze")
-    page.get_by_label("Terms, one a line").fill("inferno\nblaze")
+    expect(page.get_by_label("Terms, one a line")).to_have_value("ferry\nblaze\nBlaze")
+    page.get_by_label("Terms, one a line").fill("ferry\nblaze")
     click(page, "Preview the changes")
     with page.expect_navigation():
         page.locator(".flips a").first.click()
@@ -50,7 +50,7 @@ def test_an_editor_previews_and_saves_changes_in_a_browser(visit, services):
     click(page, "Save")
     expect(page.get_by_role("heading", level=1)).to_contain_text("fires <b")
     nodes = taxonomy_of(services).in_force
-    assert nodes[FIRE[0], "fires <b"].terms == ("blaze", "inferno")
+    assert nodes[FIRE[0], "fires <b"].terms == ("blaze", "ferry")
     assert (FIRE[0], "fires <b", "mill fire") in nodes
 
     click(page, "Undo")

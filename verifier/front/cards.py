@@ -1,8 +1,9 @@
 """A story's card: its headline, summary, photo and counts."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from itertools import chain
 
 from msgspec import Struct
 
@@ -97,30 +98,27 @@ def _hero(
 ) -> Hero | None:
     """An editor's choice, else the best attached photo, else the best report's own thumbnail."""
     attached = [entry.id for entry in pictures_of(session, story) if entry.state.kind is Kind.IMAGE]
-    barred = _barred_addresses(session, [report.item.id for report in reports])
-    for key in (
-        *chosen,
-        *attached[:_PICTURES_TRIED],
-        *(r.item.id for r in reports if r.item.thumbnail),
-    ):
+    own = _own_thumbnails(session, [report.item for report in reports])
+    for key in chain(chosen, attached[:_PICTURES_TRIED], own):
         item = live_items(session, [key]).get(key)
-        address = item and web_address(item.thumbnail)
-        is_barred = address in barred and key not in (*chosen, *attached)
-        if item and address and not is_barred and _may_lead(session, key, story):
+        if item and (address := web_address(item.thumbnail)) and _may_lead(session, key, story):
             if item.kind.is_seed:
                 return Hero(key, address, None, item.source)
             return Hero(key, address, item.text or item.title, item.credit or item.source)
     return None
 
 
-def _barred_addresses(session: Session, reports: Sequence[str]) -> set[str | None]:
-    """Those of killed and refused pictures, which any report may have for its thumbnail."""
-    links = session.decisions.links_of(reports)
-    refused = {link.candidate for link in links if link.override and not link.passed}
-    near = [*session.items.get(refused).values(), *session.items.held_by(reports)]
+def _own_thumbnails(session: Session, reports: Sequence[Item]) -> Iterator[str]:
+    """The reports that have one, unless it has the address of a killed or refused picture."""
+    if not any(report.thumbnail for report in reports):
+        return
+    ids = [report.id for report in reports]
+    refused = {k.candidate for k in session.decisions.links_of(ids) if k.override and not k.passed}
+    near = [*session.items.get(refused).values(), *session.items.held_by(ids)]
     barred = (i.id for i in near if i.kind in PICTURES and (i.id in refused or not i.is_live))
     pictures = session.documents.items(barred).values()
-    return {web_address(address) for p in pictures for address in (p.thumbnail, p.url)}
+    addresses = {address for picture in pictures for address in (picture.thumbnail, picture.url)}
+    yield from (r.id for r in reports if r.thumbnail and r.thumbnail not in addresses)
 
 
 def _may_lead(session: Session, key: str, story: str) -> bool:

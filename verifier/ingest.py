@@ -8,6 +8,7 @@ import logging
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from verifier.editorial.verdicts import give_verdict
 from verifier.engine import Engine
@@ -37,6 +38,15 @@ _LEFT_OVER_AFTER_SECONDS = 60
 _TENDED_AT_ONCE = 64
 
 log = logging.getLogger(__name__)
+
+
+class _Judged(NamedTuple):
+    """`doubted` are earlier items that a newcomer has made the chain think again about."""
+
+    items: list[ItemState]
+    decisions: list[Decision]
+    doubted: set[str]
+    draft: StoryDraft
 
 
 class Ingest:
@@ -145,7 +155,7 @@ class Ingest:
                     return record(session, batch, profiles, is_quiet), batch.origins
 
     def _judge(self, origins: dict[str, str], given: Sequence[PairRequest]) -> Result:
-        """Search and judge without the lock; under it, place and publish."""
+        """Search and judge, without the lock."""
         with self.store.reading() as session:
             pairing = self.pairing(session)
             items = _unjudged(session, origins)
@@ -161,26 +171,27 @@ class Ingest:
         self.recent.trim()
         named = {*doubted, *(item.id for item in items), *(request.seed for request in given)}
         new = [d for d in pairing.decisions.values() if d.seed in named or d.candidate in named]
-        if not (items or new):
-            return Result(refusals=refusals)
+        judged = _Judged(items, new, doubted, draft)
+        events = self._place(pairing, judged, origins) if items or new else []
+        if events is None:
+            return self._judge(origins, given)
+        return Result(events=events + self._thread(pairing, items), refusals=refusals)
 
+    def _place(self, pairing: Pairing, judged: _Judged, ids: Iterable[str]) -> list[Event] | None:
+        """Place and publish. None, if other weights or knowledge have come into force meanwhile."""
+        items, new, doubted, draft = judged
         with self._locked() as session:
+            if session.versions.active() != self.engine.versions:
+                return None
             if session.log.head() != self.recent.follower.seq:
                 new = pairing.still_good(session, new)
-                items = list(
-                    filter(pairing.is_unchanged, _unjudged(session, (i.id for i in items)))
-                )
+                waiting = _unjudged(session, (item.id for item in items))
+                items = list(filter(pairing.is_unchanged, waiting))
                 scores = Scores(pairing.margins_now(session, items), pairing.same_text)
                 doubted &= {end for d in new for end in (d.seed, d.candidate)}
                 draft = place_all(items, scores, StoryDraft(session, items), doubted)
-            events = None
-            if session.versions.active() == self.engine.versions:
-                session.items.mark_judged(item.id for item in items)
-                is_quiet = self._quiet_for(session, origins)
-                events = commit(session, pairing, draft, new, items, is_quiet)
-        if events is None:  # Other weights or knowledge came into force meanwhile.
-            return self._judge(origins, given)
-        return Result(events=events + self._thread(pairing, items), refusals=refusals)
+            session.items.mark_judged(item.id for item in items)
+            return commit(session, pairing, draft, new, items, self._quiet_for(session, ids))
 
     def _thread(self, pairing: Pairing, items: Sequence[ItemState]) -> list[Event]:
         """Join the items' stories to the sagas that they continue."""

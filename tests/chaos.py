@@ -5,10 +5,10 @@ import os
 import random
 import signal
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 from statistics import fmean
 
 import msgspec
@@ -18,7 +18,7 @@ from tests.laws.doors import Portal, disagreements
 from tests.laws.wire import Model, deliveries
 from tests.stream import until
 from verifier.model.decision import Decision
-from verifier.model.events import CopyChange, ItemChange, StoryMerge, StoryMove
+from verifier.model.events import CopyChange, ItemChange, StoryMerge, StoryMove, ThreadMove
 from verifier.model.item import MAX_TITLE
 
 _DELIVERIES_A_FAULT = 12
@@ -171,10 +171,11 @@ def _has_any(stream, articles):
 def _examine(stream, articles, bad_keys):
     log = stream.log()
     arrivals = Counter(event.item for event in log if isinstance(event, ItemChange))
-    pairs = Counter(event.id for event in log if isinstance(event, Decision))
-    public = [
-        event for event in log if isinstance(event, Decision | StoryMove | StoryMerge | CopyChange)
-    ]
+    pairs = defaultdict(list)
+    for decision in (event for event in log if isinstance(event, Decision)):
+        pairs[decision.id].append(decision.passed)
+    kinds = Decision | StoryMove | StoryMerge | CopyChange | ThreadMove
+    public = [event for event in log if isinstance(event, kinds)]
     stored = {_identity(json.loads(msgspec.json.encode(event))) for event in public}
     published = list(map(_identity, stream.values("decisions") + stream.values("stories")))
     sent = {(m.partition, m.offset) for m in stream.messages("items") if m.key.decode() in bad_keys}
@@ -182,7 +183,8 @@ def _examine(stream, articles, bad_keys):
     letters = {(letter["partition"], letter["offset"]) for letter in stream.values("dead_letters")}
     return Findings(
         articles_not_stored_once=sum(arrivals[article["id"]] != 1 for article in articles),
-        pairs_decided_twice=sum(count > 1 for count in pairs.values()),
+        # A second look may turn a decision, but nothing may say the same again.
+        pairs_decided_twice=sum(a == b for made in pairs.values() for a, b in pairwise(made)),
         events_not_published=len(stored - set(published)),
         published_but_not_stored=len(set(published) - stored),
         dead_letters_missing=len(sent - letters),

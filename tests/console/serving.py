@@ -7,7 +7,6 @@ from fastapi.testclient import TestClient
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
-from tests.news import ITEMS
 from verifier.console.app import create_app
 from verifier.console.server import Server
 from verifier.console.services import Services
@@ -66,7 +65,8 @@ def row(page, key):
 
 
 def open_story(page, lead):
-    click(page, ITEMS[lead].title, "link")
+    page.goto(f"/item?id={lead}")
+    click(page, "Open its story", "link")
 
 
 def queue_up(services, *margins):

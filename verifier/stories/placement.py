@@ -13,7 +13,7 @@ from verifier.stories.draft import StoryDraft
 _STORIES_TRIED = 3
 # A link that only just passes is worth showing, but not worth building a story on.
 _JOIN = 0.3
-_MERGE = -0.4
+_MERGE = 0.0
 # By how much another story must fit better, for a seed to leave its own.
 _LOYALTY = 1.0
 # A story speaks through the half of its members that fit a seed best, since a big one has many

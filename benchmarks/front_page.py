@@ -19,7 +19,7 @@ DAY = 86_400
 SILENCE_BETWEEN_SPANS = 7 * DAY
 
 
-def main(db: str, labelled: Path, cards: int = 0):
+def main(db: str, labelled: Path, cards: int = 0, seed: int = 3):
     """DB has been filled with the set's items. `--cards` prints some at random, to be read."""
     with (labelled / "stories.tsv").open() as table:
         truth = {row["id"]: row["story"] for row in csv.DictReader(table, delimiter="\t")}
@@ -40,7 +40,7 @@ def main(db: str, labelled: Path, cards: int = 0):
                 f"{big} have the {twentieth} sources of the twentieth or more"
             )
         sizes = Counter(item.story for item in items if item.story)
-        drawn = random.Random(1).sample(sorted(s for s in sizes if sizes[s] > 1), cards)
+        drawn = random.Random(seed).sample(sorted(s for s in sizes if sizes[s] > 1), cards)
         for card in front.cards(session, drawn).values():
             print(f"\n{card.story}: {card.headline}")
             print(*(f"  > {sentence.text}" for sentence in card.summary), sep="\n")

@@ -273,6 +273,7 @@ def test_what_is_attached_to_a_story_is_linked_to_all_its_articles(page, ingest,
         ("Leeds fire live: crews search the depot", [], False),
         ("Leeds fire – as it happened", [], False),
         ("Photos: crews fight the Leeds fire", [], False),
+        ("IDA VOSS: the council has failed Leeds", [], False),
         ("Crews fight Leeds fire – video report", [], False),
         ("The council has failed Leeds | Ida Voss", [], False),
         ("Analysis: the council has failed Leeds", [], False),
@@ -282,3 +283,16 @@ def test_what_is_attached_to_a_story_is_linked_to_all_its_articles(page, ingest,
 )
 def test_straight_news_is_told_from_other_genres(headline, labels, is_straight):
     assert is_straight_news(headline, labels) == is_straight
+
+
+def test_a_summary_has_no_half_quotes_and_no_outlying_report(store, ingest):
+    quoted = "The coach said: 'We were the better side. Nobody can say that we did not deserve it.'"
+    whole = (
+        "Carlisle's players lifted the cup on Sunday after what their coach called 'a long year'."
+    )
+    send(ingest, report("cup", 1, "Carlisle win the cup", f"{quoted} {whole}", "Post"), DROWNING[0])
+    act(store, actions.merge, "s1", "s2")
+    act(store, actions.headline, "s1", "cup")
+    with store.reading() as session:
+        (card,) = FrontPage().top(session)
+    assert [sentence.text for sentence in card.summary] == [whole]

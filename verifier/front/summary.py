@@ -14,7 +14,10 @@ from verifier.retrieval.rarity import general_rarity
 _HOUR = 3600
 _HALF_AS_CURRENT = 8 * _HOUR
 _FRESHNESS_SHARE = 0.08
+_WORTH_OF_A_SUMMARY = 0.15
 _MOST_SENTENCES = 3
+# A story's outlying reports tell of something else as often as not.
+_TELLS_THE_SAME = 0.6
 _MOST_REPEATED = 0.55
 _THIRD_MUST_ADD = 0.4
 _LULL, _LONGEST_WAVE = 3 * _HOUR, 8 * _HOUR
@@ -43,6 +46,7 @@ def by_merit(reports: Sequence[LeadReport]) -> list[LeadReport]:
     nearness = np.array([report.embedding @ centre for report in reports]) / (
         np.linalg.norm(centre) or 1
     )
+    nearness += [_WORTH_OF_A_SUMMARY * bool(report.sentences) for report in reports]
     merit = dict(zip(reports, nearness + _FRESHNESS_SHARE * currency, strict=True))
     return sorted(reports, key=lambda r: (not r.item.title, not r.is_straight, -merit[r]))
 
@@ -50,7 +54,9 @@ def by_merit(reports: Sequence[LeadReport]) -> list[LeadReport]:
 def summarize(best_first: Sequence[LeadReport]) -> list[Sentence]:
     """Each sentence in turn has most of what several reports share and is not yet said."""
     shared = _shared(best_first)
-    tellers = [r for r in best_first if r.is_straight and r.sentences] or best_first
+    lead = best_first[0].embedding
+    near = [report for report in best_first if report.embedding @ lead >= _TELLS_THE_SAME]
+    tellers = [report for report in near if report.is_straight and report.sentences] or near
     rank = {report: place for place, report in enumerate(tellers)}
     left = {(r, text): _stems(text) for r in tellers for text in r.sentences}
     summary: list[Sentence] = []

@@ -13,7 +13,7 @@ _HEADLINE = re.compile(
 )
 _QUOTATION = re.compile(r"(?<!\w)['‘“\"].*?['’”\"](?!\w)")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur|[Yy]our?)\b")
-_COLUMNIST = re.compile(r" \| [A-Z][\w’'-]+ [A-Z][\w’'-]+$")
+_COLUMNIST = re.compile(r" \| [A-Z][\w’'-]+ [A-Z][\w’'-]+$|^(?:[A-Z’'-]{2,} ){1,2}[A-Z’'-]{3,}: ")
 
 
 def is_straight_news(headline: str, labels: list[str]) -> bool:

@@ -23,7 +23,7 @@ _LEANS_ON_THE_LAST = ("PRP", "PRP$", "CC", "RB")
 _POINTS_BACK = ("this", "that", "these", "those", "such")
 # A standfirst has no full stop, and neither has a caption or a link, which are shorter.
 _FEWEST_WORDS_WITHOUT_A_STOP = 10
-_CUT_SHORT = re.compile(r"(?:…|\.\.\.|[,:;?]|\[.*\])$")
+_CUT_SHORT_OR_A_LIST = re.compile(r"(?:…|\.\.\.|[,:;?]|\[.*\])$|•")
 # Single marks are apostrophes too, so they cannot be counted.
 _HALF_A_QUOTE = re.compile(r"(?<!\S)['‘](?!\d)(?!.*['’](?!\w))|^(?!(?:.* )?['‘]).*[.!?]['’]$")
 _ENDS_A_SENTENCE = re.compile(r"[.!?][”\"’']?\s+$|\n\s*$")
@@ -75,7 +75,7 @@ def _standing_alone(content: str, tokens: Sequence[Token]) -> str | None:
     is_a_standfirst = content[end : end + 1] in "\n" and len(words) >= _FEWEST_WORDS_WITHOUT_A_STOP
     is_whole = (
         (is_a_standfirst or _ENDS_A_SENTENCE.search(f"{text} "))
-        and not (text[0].islower() or _CUT_SHORT.search(text))
+        and not (text[0].islower() or _CUT_SHORT_OR_A_LIST.search(text))
         and text.count('"') % 2 == 0
         and not _HALF_A_QUOTE.search(text)
         and text.count("“") == text.count("”")

@@ -8,6 +8,7 @@ _HEADLINE = re.compile(
     rf"^(?:{_GENRES}|explainer|watch|video|listen|(?:in )?(?:photos|pictures)|gallery)\s*[:|–—-] ?"
     rf"|[|–—-] (?:{_GENRES}|video(?: \w+)?|in pictures|as it happened)$"
     r"|\b(?:live(?: updates| blog| news)?|latest(?: updates| news)?) ?[:–—]|\blive updates\b"
+    r"|^the (?:\w+ ){1,2}view(?: on |:)"
     r"|^(?:why|how|what|who|when|where)\b(?-i:(?<![A-Z]{2}))|\bwhat (?:we|you)\b|\?",
     re.IGNORECASE,
 )

@@ -18,7 +18,8 @@ def engine():
 
 @pytest.fixture(scope="session")
 def postgres(tmp_path_factory):
-    with Postgres(tmp_path_factory.mktemp("postgres")) as server:
+    # Tests crash the server, never the machine, and flushing their many databases takes minutes.
+    with Postgres(tmp_path_factory.mktemp("postgres"), flushes=False) as server:
         yield server
 
 

@@ -164,8 +164,9 @@ class Postgres(Server):
     # "Fast" shutdown. SIGTERM would wait for every client to leave.
     stop_signal = signal.SIGINT
 
-    def __init__(self, folder):
+    def __init__(self, folder, flushes=True):
         super().__init__(folder)
+        self._settings = [] if flushes else ["-c", "fsync=off"]
         # Where the real initdb is, the rest of its version is too.
         self._programs = Path(require("initdb")).resolve().parent
         self._home = self.folder
@@ -204,7 +205,7 @@ class Postgres(Server):
                 raise self._failure("could not create its data folder")
         # An empty -k means no Unix socket, whose default folder is the system cluster's.
         command = [self.program("postgres"), "-D", data, "-h", HOST, "-p", str(self.port), "-k", ""]
-        return subprocess.Popen(command, **options)
+        return subprocess.Popen([*command, *self._settings], **options)
 
     def _answers(self):
         with suppress(psycopg.OperationalError), self._connect():

@@ -36,6 +36,9 @@ def test_no_call_causes_a_server_error_or_an_undocumented_answer(services, clien
                     if random.random() < 0.8:
                         is_story = part is case.path_parameters
                         part[name] = random.choice(stories if is_story else real[name])
+            if isinstance(case.query, dict) and "url" in case.query and random.random() < 0.8:
+                del case.query["url"]
+                case.query["id"] = random.choice(real["id"])
             if case.call_and_validate(checks=CHECKS).status_code == 200:
                 answered.add(operation.path)
 

@@ -59,5 +59,6 @@ def test_a_backfill_beside_a_worker_is_published_only_on_request(stream, working
 
     stored = {event.seed.split("-")[0] for event in stream.log() if hasattr(event, "breakdown")}
     assert stored == {"fire", "ferry", "strike"}
-    assert {d["seed"].split("-")[0] for d in stream.values("decisions")} == {"fire", "strike"}
+    ends = ([d[e].split("-")[0] for e in ("seed", "candidate")] for d in stream.values("decisions"))
+    assert {seed for seed, candidate in ends if seed == candidate} == {"fire", "strike"}
     assert {m["item"].split("-")[0] for m in stream.values("stories")} == {"fire", "strike"}

@@ -28,6 +28,8 @@ def coverage(pair: Pair) -> Iterator[Finding]:
     if here.trust < 1:
         yield from _unaided(pair)
         return
+    if here.shares_a_flood(there):
+        return
     ours, theirs = here.circle(there), there.circle(here)
     shared, our_size, their_size = float(ours @ theirs), float(ours @ ours), float(theirs @ theirs)
     if count := np.count_nonzero(ours * theirs):

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 # How close the edge of a circle may be: a small corpus has too few neighbours, a flood too many.
 EDGES = 0.25, 0.6
+# Not even a day's biggest story draws a circle this close, unless it floods the corpus.
+_FLOODED = 0.5
 # A neighbour this close to the partner too covers their event, and is no rival.
 _SAME_EVENT = 1.1
 
@@ -46,12 +48,16 @@ class Neighbourhood(Struct, frozen=True):
     usual: Likeness
     trust: float
 
+    def shares_a_flood(self, partner: "Neighbourhood") -> bool:
+        """Then all neighbours report the one event, and can be neither rivals nor witnesses."""
+        return min(self.edge, partner.edge) > _FLOODED
+
     def rival(self, partner: "Neighbourhood") -> Rival:
         """The best neighbour from another story: one closer to this item than to its partner."""
         ours, theirs = self.closeness[self.nearest], partner.closeness[self.nearest]
         elsewhere = theirs < np.minimum(ours, _SAME_EVENT)
         elsewhere &= (self.nearest != partner.column) & (self.nearest != self.column)
-        if not (self.trust and elsewhere.any()):
+        if not (self.trust and elsewhere.any()) or self.shares_a_flood(partner):
             return Rival(self.usual, exists=False)
         best = self.levels[:, elsewhere].max(axis=1).tolist()
         levels = (

@@ -28,8 +28,6 @@ def coverage(pair: Pair) -> Iterator[Finding]:
     if here.trust < 1:
         yield from _unaided(pair)
         return
-    if here.shares_a_flood(there):
-        return
     ours, theirs = here.circle(there), there.circle(here)
     shared, our_size, their_size = float(ours @ theirs), float(ours @ ours), float(theirs @ theirs)
     if count := np.count_nonzero(ours * theirs):
@@ -43,7 +41,7 @@ def coverage(pair: Pair) -> Iterator[Finding]:
     share = (shared + _CENTRE * (a + b)) / math.sqrt(sizes)
     where = "the same corner" if share > _USUAL_SHARE else "different corners"
     yield Finding("same_circle", share, f"They belong to {where} of the news")
-    if (edge := (here.edge + there.edge) / 2) > EDGES[0]:
+    if (edge := (here.edge + there.edge) / 2) > EDGES[0] and not here.shares_a_flood(there):
         yield Finding("crowded", edge, "There are many reports on subjects like theirs")
 
 

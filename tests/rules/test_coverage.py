@@ -88,3 +88,19 @@ def test_a_weak_link_is_retracted_when_a_better_story_appears(ingest, store):
     said = [e for e in logged(store) if isinstance(e, Decision) and {e.seed, e.candidate} == pair]
     assert [decision.passed for decision in said] == [True, False]
     assert not any(pair <= story for story in stories(store))
+
+
+def test_a_flood_of_reports_on_one_event_is_not_its_own_rival(engine):
+    reports = [
+        {"id": f"flood-{number}", "title": one["title"], "text": f"{other['title']}. {who} help."}
+        | {"published": DAY}
+        for number, (who, one, other) in enumerate(product(_WHO[:3], ANGLES, ANGLES))
+    ]
+    pair = Collection(map(record, OTHER_NEWS + reports), engine.analyzer).pair(
+        "flood-2", "flood-59"
+    )
+    decision = engine.chain.judge(pair)
+    assert (
+        decision.passed and not pair.seed.neighbourhood.rival(pair.candidate.neighbourhood).exists
+    )
+    assert "crowded" not in {row.signal for row in decision.breakdown}

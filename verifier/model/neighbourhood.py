@@ -49,7 +49,7 @@ class Neighbourhood(Struct, frozen=True):
     trust: float
 
     def shares_a_flood(self, partner: "Neighbourhood") -> bool:
-        """Then all neighbours report the one event, and can be neither rivals nor witnesses."""
+        """Then all neighbours report the one event, and are neither rivals nor a crowd."""
         return min(self.edge, partner.edge) > _FLOODED
 
     def rival(self, partner: "Neighbourhood") -> Rival:

@@ -12,7 +12,7 @@ from tests.console.serving import (
     services_of,
     sign_in,
 )
-from tests.news import ITEMS, sample, send
+from tests.news import ITEMS, related, sample, send
 from tests.servers import Kafka
 from tests.stream import Stream
 from verifier.model.decision import pair_id
@@ -88,12 +88,14 @@ def test_the_review_queue_works_from_the_keyboard_alone(visit, services, client)
 def test_an_editor_attaches_pins_excludes_splits_and_merges(visit, services):
     page, stranger = visit(services), "ferry-bergen-photo"
     open_story(page, FIRST)
+    address, headline = page.url, page.get_by_role("heading", level=1).inner_text()
     page.get_by_role("link", name="Attach an item").click()
     page.get_by_label("The other item").fill(ITEMS[stranger].url)
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", name="Best matches")).to_be_visible()
     row(page, stranger).get_by_role("button", name="Attach").click()
     expect(row(page, stranger)).to_be_visible()
+    assert all(stranger in related(services.store, article) for article in (FIRST, SECOND))
 
     row(page, stranger).get_by_text("Edit").click()
     page.get_by_role("button", name="Pin to the top").click()
@@ -112,7 +114,8 @@ def test_an_editor_attaches_pins_excludes_splits_and_merges(visit, services):
     expect(page.get_by_role("heading", level=1)).to_have_text(ITEMS[SECOND].title)
     page.get_by_role("link", name="Merge").click()
     page.locator("[data-item^=fire-leeds]").get_by_role("button", name="Merge").click()
-    expect(row(page, FIRST)).to_be_visible()
+    expect(page.get_by_role("heading", level=1)).to_have_text(headline)
+    assert page.url.startswith(address)
     expect(row(page, SECOND)).to_be_visible()
 
     page.get_by_role("link", name="Activity").click()

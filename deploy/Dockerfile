@@ -1,10 +1,12 @@
 # From the repository's root: docker build -f deploy/Dockerfile -t news-relevance-verifier:0.1.0 .
 FROM python:3.11-slim-bookworm AS build
 ENV PATH=/opt/verifier/bin:$PATH VERIFIER_MODELS=/opt/models
+# With --build-arg MULTILINGUAL= the image is 120 MB smaller, and judges only English.
+ARG MULTILINGUAL=yes
 COPY . /source
 RUN python -m venv /opt/verifier \
     && pip install --no-cache-dir /source \
-    && verifier models \
+    && verifier models ${MULTILINGUAL:+--multilingual} \
     && chmod -R a+rX /opt/models
 
 FROM python:3.11-slim-bookworm

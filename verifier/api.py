@@ -51,10 +51,10 @@ class Verifier:
         outcomes = read_inputs(list(map(str, inputs)), partial(edition_of, self._store))
         return self._process(outcomes)
 
-    def related(self, item_id: str) -> list[Decision]:
+    def related(self, item_id: str, language: str | None = None) -> list[Decision]:
         """The item's related box, as PASSED decisions, best first."""
         with self._store.reading() as session:
-            return related_decisions(session, item_id)
+            return related_decisions(session, item_id, language)
 
     def explain(self, seed: str, candidate: str) -> Decision:
         """The decision in force or, for a pair never judged, a fresh one, which has no `seq`."""
@@ -90,7 +90,7 @@ class Verifier:
             result.refusals += [outcome for outcome in batch if isinstance(outcome, Refusal)]
             result.skips += [outcome for outcome in batch if isinstance(outcome, Skip)]
             result.extend(self._ingest.process([o for o in batch if isinstance(o, Record)]))
-        result.extend(self._ingest.tend())
+        result.extend(self._ingest.tend_fully())
         return result
 
 

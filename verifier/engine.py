@@ -53,7 +53,7 @@ class Engine:
 
         names = KnownNames.from_bytes(content) if (content := stored(Asset.NAMES)) else KnownNames()
         senses = Senses.from_bytes(content) if (content := stored(Asset.SENSES)) else None
-        analyzer = Analyzer(settings.models, taxonomy, names, senses)
+        analyzer = Analyzer(settings.models, taxonomy, names, senses, settings.languages)
         chain = Chain(rules or installed_rules(), weights, label, analyzer.version)
         return cls(analyzer, chain, settings, versions)
 

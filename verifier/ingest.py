@@ -18,7 +18,7 @@ from verifier.lifecycle.recording import record
 from verifier.model.decision import Decision
 from verifier.model.events import Event
 from verifier.model.item import Item
-from verifier.model.profile import Profile
+from verifier.model.profile import Gate, Profile
 from verifier.readers import Record, Refusal
 from verifier.requests import PairRequest, Request, Result, Revisit, VerdictRequest
 from verifier.retrieval import sagas
@@ -72,6 +72,7 @@ class Ingest:
         self.recent.trim()
         self._head_at_last_look = self.recent.follower.seq
         self._next_look = time.monotonic()
+        self._to_reread: list[str] = []
 
     def process(self, requests: Sequence[Request]) -> Result:
         """A request that fails is refused alone. After an outage, send the same again."""
@@ -100,15 +101,30 @@ class Ingest:
         """Lift embargoes, end what has expired, and judge what others left. Call it often."""
         with self.store.reading() as session:
             ids = session.items.due(time.time()) if self._route is Route.NEWS else []
+            waiting: list[ItemState] = []
             if time.monotonic() >= self._next_look:
-                ids += session.items.unjudged(
-                    self._head_at_last_look, {self._route, Route.UNLISTED}
-                )
+                routes = {self._route, Route.UNLISTED}
+                ids += session.items.unjudged(self._head_at_last_look, routes)
+                waiting = session.items.gated([Gate.AWAITING_MODEL], routes)
                 self._head_at_last_look = session.log.head()
                 self._next_look = time.monotonic() + _LEFT_OVER_AFTER_SECONDS
+        if waiting and self.engine.analyzer.has_multilingual_model():
+            self._to_reread = [item.id for item in waiting]
         result = Result()
         for start in range(0, len(ids), _TENDED_AT_ONCE):
             result.extend(self.process(list(map(Revisit, ids[start : start + _TENDED_AT_ONCE]))))
+        # A long wait leaves many, which must not hold up the news.
+        part, self._to_reread = self._to_reread[:_TENDED_AT_ONCE], self._to_reread[_TENDED_AT_ONCE:]
+        result.extend(
+            self.process([Revisit(key, reread=True) for key in part]) if part else Result()
+        )
+        return result
+
+    def tend_fully(self) -> Result:
+        """For a process that is about to end."""
+        result = self.tend()
+        while self._to_reread:
+            result.extend(self.tend())
         return result
 
     def judge(self, seed: str | Item, candidate: str | Item) -> Decision:
@@ -137,7 +153,7 @@ class Ingest:
         for request in requests:
             if isinstance(request, PairRequest):
                 records += ((inline, Route.UNLISTED) for inline in request.inline)
-        due = [request.origin for request in requests if isinstance(request, Revisit)]
+        due = [request for request in requests if isinstance(request, Revisit)]
         profiles: dict[str, Profile] = {}
         while True:
             with self.store.reading() as session:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from verifier.model.decision import Decision, Outcome
 from verifier.model.events import Event
+from verifier.model.profile import Gate
 from verifier.readers import Record, Refusal, Skip
 from verifier.store.items import ItemState, Visibility
 
@@ -36,9 +37,13 @@ class VerdictRequest:
 
 @dataclass(frozen=True)
 class Revisit:
-    """Look again at the stored item whose id is `origin`: its time has come, or it is unjudged."""
+    """Look again at the stored item whose id is `origin`: its time has come, or it is unjudged.
+
+    `reread` has it analysed and judged afresh, if it is gated for its language.
+    """
 
     origin: str
+    reread: bool = False
 
 
 Request = Record | PairRequest | VerdictRequest | Revisit
@@ -65,6 +70,12 @@ class Result:
         """The changed items that are hidden until the item that they came in arrives."""
         latest = {item.id: item.visibility for item in self.changed}
         return [key for key, visibility in latest.items() if visibility is Visibility.WAITING]
+
+    @property
+    def awaiting_model(self) -> list[str]:
+        """The changed items that are shown alone until the multilingual model can be had."""
+        latest = {item.id: item.gate for item in self.changed}
+        return [key for key, gate in latest.items() if gate is Gate.AWAITING_MODEL]
 
     def extend(self, other: "Result") -> None:
         self.changed += other.changed

@@ -12,8 +12,8 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from verifier.linguistics.words import Span, term
-from verifier.model.neighbourhood import Likeness, Neighbourhood, Rival
+from verifier.linguistics.words import Span, fold, term, terms
+from verifier.model.neighbourhood import BETWEEN_MODELS, Likeness, Neighbourhood, Rival
 from verifier.model.profile import Profile, Zone
 
 # Distinct content words: of a headline with its summary, and of a short article.
@@ -79,6 +79,15 @@ class Pair:
     def is_between_seeds(self) -> bool:
         return self.seed.profile.item.kind.is_seed == self.candidate.profile.item.kind.is_seed
 
+    @cached_property
+    def is_in_english(self) -> bool:
+        """Only then are both parsed."""
+        return self.seed.profile.language == self.candidate.profile.language == "en"
+
+    @cached_property
+    def is_across_languages(self) -> bool:
+        return self.seed.profile.language != self.candidate.profile.language
+
     @property
     def brevity(self) -> float:
         """From 0, where one item is a full text, to 1, where neither is more than a summary."""
@@ -95,7 +104,10 @@ class Pair:
     @cached_property
     def likeness(self) -> Likeness:
         embeddings = self.seed.profile.embedding.astype(float), self.candidate.profile.embedding
-        return Likeness(float(self.overlaps.sum()), float(embeddings[0] @ embeddings[1]))
+        meaning = float(embeddings[0] @ embeddings[1])
+        if (self.seed.profile.language == "en") != (self.candidate.profile.language == "en"):
+            meaning *= BETWEEN_MODELS
+        return Likeness(float(self.overlaps.sum()), meaning)
 
     @cached_property
     def rival(self) -> Rival:
@@ -113,6 +125,13 @@ class Pair:
     @property
     def wording_without_setting(self) -> float:
         return float(self.overlaps @ self.is_no_setting)
+
+    @cached_property
+    def headline_words(self) -> float:
+        """The share of the seed's headline that the other text has; for two seeds, both ways."""
+        sides = (self.seed, self.candidate) if self.is_between_seeds else (self.seed,)
+        rows = zip(sides, self.shared_terms, strict=False)
+        return sum(float(side.headline_shares[own].sum()) for side, own in rows) / len(sides)
 
     @cached_property
     def is_no_setting(self) -> NDArray[np.bool_]:
@@ -158,7 +177,7 @@ class Signal:
     `stands_in` for want of a corpus has it fitted on the pairs measured without theirs, too.
     """
 
-    speaks: Literal["for", "against"]
+    speaks: Literal["for", "against", "either"]
     neutral: float = 0.0
     kin: str | None = None
     knots: tuple[float, ...] = ()
@@ -190,4 +209,22 @@ def listed(words: Iterable[str]) -> str:
 
 
 def quoted(side: Side, spans: Iterable[Span]) -> str:
-    return listed(f"“{side.profile.quote(span)}”" for span in spans)
+    """Words of another language come with their gloss."""
+    return listed(_explained([side.profile.quote(s)], side.profile.in_english(s)) for s in spans)
+
+
+def quoted_in_both(pair: Pair, ours: Iterable[Span], theirs: Iterable[Span]) -> str:
+    """Words that the two share, which outside English may be translations of each other."""
+    if pair.is_in_english:
+        return quoted(pair.seed, ours)
+    seed, candidate = pair.seed.profile, pair.candidate.profile
+    return listed(
+        _explained([seed.quote(a), candidate.quote(b)], seed.in_english(a))
+        for a, b in zip(ours, theirs, strict=True)
+    )
+
+
+def _explained(quotes: Sequence[str], english: str) -> str:
+    forms = {fold(quote): f"“{quote}”" for quote in reversed(quotes)}
+    is_plain = any(quote == english or terms(quote) == terms(english) for quote in quotes)
+    return " / ".join(reversed(forms.values())) + ("" if is_plain else f" ({english})")

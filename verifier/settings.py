@@ -7,15 +7,25 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 
 from platformdirs import user_cache_path
-from pydantic import AnyHttpUrl, BaseModel, ConfigDict, Field, Secret, ValidationError
+from pydantic import (
+    AnyHttpUrl,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    Secret,
+    ValidationError,
+)
 from pydantic_settings import (
     BaseSettings,
     InitSettingsSource,
+    NoDecode,
     PydanticBaseSettingsSource,
     SettingsConfigDict,
 )
 
 from verifier.errors import VerifierError
+from verifier.linguistics.language_names import LANGUAGES, language_code
 
 _BULK_BATCH_SIZE = 1024
 _FILE = Path("verifier.toml")
@@ -43,6 +53,15 @@ class WebhookSettings(BaseModel):
     ]
 
 
+def _languages(given: object) -> list[str]:
+    """A list, or one text with commas."""
+    tags = given if isinstance(given, list | tuple) else str(given).strip("[]").split(",")
+    codes = [language_code(str(tag).strip("\"' ")) for tag in tags if str(tag).strip()]
+    if unknown := [code for code in codes if code not in LANGUAGES]:
+        raise ValueError(f"{unknown[0]!r} is none of {' '.join(LANGUAGES)}")
+    return codes
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="VERIFIER_", env_ignore_empty=True, extra="ignore")
 
@@ -51,6 +70,7 @@ class Settings(BaseSettings):
     weights: Path | None = None
     taxonomy: Path | None = None
     index_size: int = Field(default=50_000, ge=1)
+    languages: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_languages)] = ()
     batch_size: int = Field(default=64, ge=1, le=2000)
     keep_failed_days: float | None = Field(default=None, gt=0)
     keep_text_days: float | None = Field(default=None, gt=0)

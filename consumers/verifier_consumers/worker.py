@@ -72,6 +72,8 @@ class Worker:
             log.warning("%s: skipped: %s", skip.origin, skip.reason)
         if result.waiting:
             log.info("Waiting for a parent that has not come: %d", len(result.waiting))
+        if result.awaiting_model:
+            log.warning("Waiting for the multilingual model: %d", len(result.awaiting_model))
         return result
 
     def _send_dead_letters(self, readings: Sequence[Reading], result: Result) -> None:

@@ -1,15 +1,18 @@
 """What the rules about names have in common."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from verifier.linguistics.words import Span
+from verifier.linguistics.sounds import has_case, sound_of
+from verifier.linguistics.words import Span, fold, term
 from verifier.model.profile import Name, Topic, Zone
 from verifier.rule import Finding, Pair, Side, listed
 
 PROMINENCE = {Zone.HEADLINE: 1.0, Zone.LEAD: 0.8, Zone.BODY: 0.4}
 _SHOWN = 3
+_LATIN_LETTER = re.compile("[A-Za-z0-9]")
 
 
 class Match(NamedTuple):
@@ -33,14 +36,23 @@ def agreement(signal: str, wording: str, pair: Pair, matches: Iterable[Match]) -
         return ()
     value = sum(match.strength / rank for rank, match in enumerate(strongest, 1))
     _, ours, theirs = zip(*strongest[:_SHOWN], strict=True)
-    # The shorter form is the one that both texts vouch for.
-    names = (
-        min(pair.seed.profile.quote(a), pair.candidate.profile.quote(b), key=len)
-        .removesuffix("’s")
-        .removesuffix("'s")
-        for a, b in zip(ours, theirs, strict=True)
-    )
+    names = (common_form(pair, *spans) for spans in zip(ours, theirs, strict=True))
     return (Finding(signal, value, f"{wording} {listed(names)}", ours, theirs),)
+
+
+def common_form(pair: Pair, ours: Span, theirs: Span) -> str:
+    """The shorter is the one that both texts vouch for. Two languages' spellings are both given."""
+    forms = [legible(pair.seed, ours), legible(pair.candidate, theirs)]
+    shorter, longer = sorted((f.removesuffix("’s").removesuffix("'s") for f in forms), key=len)
+    is_one_spelling = not pair.is_across_languages or fold(shorter) in fold(longer)
+    return shorter if is_one_spelling else " / ".join(forms)
+
+
+def legible(side: Side, span: Span) -> str:
+    """As it is written and, if that is in another script, in Latin letters too."""
+    written = side.profile.quote(span)
+    is_legible = not side.profile.gloss or _LATIN_LETTER.search(written)
+    return written if is_legible else f"{written} ({side.profile.in_english(span)})"
 
 
 def match_names(
@@ -53,7 +65,7 @@ def match_names(
     lacking: dict[Side, list[Name]] = {pair.seed: [], pair.candidate: []}
     for side, other in ((pair.seed, pair.candidate), (pair.candidate, pair.seed)):
         for name in names(side):
-            if not (found := find(name, other)):
+            if not (found := find(name, other) or _by_sound(name, side, other, names(other))):
                 lacking[side].append(name)
                 continue
             span, zone, rare = found
@@ -86,13 +98,43 @@ def by_words(name: Name, other: Side, among: Sequence[Name]) -> Found | None:
     rarest = max(shared, key=lambda key: (other.rarity_at(key), key))
     if rarest not in other.profile.names_by_term:
         span = other.span_at(other.rows[rarest])
-        is_written = shared == name.terms and other.profile.content[span[0]].isupper()
+        is_written = shared == name.terms and other.profile.in_english(span)[:1].isupper()
         is_free = rarest not in other.profile.place_terms
         return Found(span, Zone.BODY, 1.0) if is_written and is_free else None
     for theirs in other.profile.names_by_term[rarest]:
         if (theirs.terms <= name.terms or name.terms <= theirs.terms) and theirs in among:
             return Found(theirs.span, theirs.zone, other.rarity_at(rarest))
     return None
+
+
+def _by_sound(name: Name, side: Side, other: Side, among: Sequence[Name]) -> Found | None:
+    """Another language's spelling of the name's last word, unless that is another kind of name."""
+    if side.profile.language == other.profile.language:
+        return None
+    sound = sound_of(name.words[-1])
+    for word, span, zone in other.profile.possible_names.get(sound.frame, ()):
+        has_vowels = has_case(side.profile.quote(name.span)) and has_case(other.profile.quote(span))
+        if not sound.is_like(sound_of(word), has_vowels=has_vowels):
+            continue
+        owners = other.profile.names_by_term.get(term(word), [])
+        if not owners:
+            return Found(span, zone, 1.0)
+        for theirs in owners:
+            if (
+                theirs in among
+                and (word == name.words[-1] or word == theirs.words[-1])
+                and _begin_alike(name, theirs)
+            ):
+                return Found(theirs.span, theirs.zone, 1.0)
+    return None
+
+
+def _begin_alike(one: Name, other: Name) -> bool:
+    """Two of one surname are two people if their given names do not even start alike."""
+    if min(len(one.words), len(other.words)) == 1:
+        return True
+    a, b = (sound_of(name.words[0]).frame for name in (one, other))
+    return a[:1] == b[:1] or a[-1:] == b[-1:]
 
 
 def is_absent(name: Name, other: Side) -> bool:
@@ -117,14 +159,20 @@ def sibling_topics(pair: Pair) -> Iterator[tuple[Topic, Topic]]:
 def absence(signal: str, pair: Pair, lacking: dict[Side, list[Name]]) -> Iterable[Finding]:
     """Names from the top of one item that the other never gives."""
     leading = {
-        side: [n for n in lacking[side] if n.zone < Zone.BODY and is_absent(n, other)][:_SHOWN]
+        side: [
+            n
+            for n in lacking[side]
+            if n.zone < Zone.BODY
+            and is_absent(n, other)
+            and not _by_sound(n, side, other, other.profile.names)
+        ][:_SHOWN]
         for side, other in pair.directions
     }
     if not any(leading.values()):
         return ()
     totals = [sum(rarity(name, side) for name in names) for side, names in leading.items()]
     shown = _SHOWN - pair.is_between_seeds
-    quotes = [side.profile.quote(n.span) for side, names in leading.items() for n in names[:shown]]
+    quotes = [legible(side, n.span) for side, names in leading.items() for n in names[:shown]]
     spans = ([name.span for name in leading.get(side, [])] for side in (pair.seed, pair.candidate))
     who = "Only one of them names" if pair.is_between_seeds else "The article never names"
     return (Finding(signal, sum(totals) / len(totals), f"{who} {listed(quotes)}", *spans),)

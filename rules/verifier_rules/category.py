@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from verifier.linguistics.labels import GENRES, SHELVES
 from verifier.linguistics.words import Span, terms
 from verifier.model.profile import Profile
-from verifier.rule import Finding, Pair, Signal, quoted, rule
+from verifier.rule import Finding, Pair, Signal, quoted, quoted_in_both, rule
 
 _SUBJECT_CODE = re.compile(r"(?:medtop|subj)[:/](\d\d)\d{6}$")
 _IDENTIFIER = re.compile(r"\b(?=[a-f]*\d)[\da-f]{8,}\b|^\d+$", re.IGNORECASE)
@@ -29,7 +29,7 @@ def category(pair: Pair) -> Iterator[Finding]:
         yield Finding(
             "same_section", 1.0, f"Both are filed under {quoted(pair.seed, spans[0])}", *spans
         )
-    else:
+    elif not pair.is_across_languages:
         sections = (
             f"{quoted(pair.seed, spans[0])}, the other under {quoted(pair.candidate, spans[1])}"
         )
@@ -38,11 +38,10 @@ def category(pair: Pair) -> Iterator[Finding]:
     if seed.item.tags and candidate.item.tags:
         our_tags, their_tags = _tags(seed), _tags(candidate)
         if shared := [tag for tag in our_tags if tag in their_tags]:
-            shown = [our_tags[tag] for tag in shared[:_SHOWN]]
+            shown = [[tags[tag] for tag in shared[:_SHOWN]] for tags in (our_tags, their_tags)]
             share = len(shared) / min(len(our_tags), len(their_tags))
-            reason = f"Both are tagged {quoted(pair.seed, shown)}"
             yield Finding(
-                "same_tags", share, reason, shown, [their_tags[tag] for tag in shared[:_SHOWN]]
+                "same_tags", share, f"Both are tagged {quoted_in_both(pair, *shown)}", *shown
             )
 
 
@@ -55,8 +54,9 @@ def _section(profile: Profile) -> set[int]:
 
 
 def _tags(profile: Profile) -> dict[frozenset[int], Span]:
+    spans = (profile.span_of(f"tags.{number}") for number in range(len(profile.item.tags)))
     return {
-        words: profile.span_of(f"tags.{number}")
-        for number, tag in enumerate(profile.item.tags)
-        if (words := frozenset(terms(tag))) - _NO_SUBJECTS
+        words: span
+        for span in spans
+        if (words := frozenset(terms(profile.in_english(span)))) - _NO_SUBJECTS
     }

@@ -22,6 +22,8 @@ _SHOWN = 3
     ),
 )
 def generalization(pair: Pair) -> Iterator[Finding]:
+    if not pair.is_in_english:
+        return
     seed, candidate = pair.seed.profile, pair.candidate.profile
     # Single words are the business of the rules on nouns and wording.
     shared = generalize(seed.parse, candidate.parse, fewest_words=2)

@@ -10,6 +10,8 @@ _SHOWN = 4
 
 @rule(infrequent=FOR, frequent=FOR)
 def nouns(pair: Pair) -> Iterator[Finding]:
+    if not pair.is_in_english:
+        return
     seed, candidate = pair.seed, pair.candidate
     keys = (seed.profile.nouns | candidate.profile.nouns) & seed.rows.keys() & candidate.rows.keys()
     keys -= seed.profile.setting_terms | candidate.profile.setting_terms

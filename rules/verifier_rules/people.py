@@ -8,7 +8,16 @@ from rapidfuzz.distance import OSA
 from verifier.linguistics.words import term
 from verifier.model.profile import Name, Zone
 from verifier.rule import AGAINST, FOR, Finding, Pair, Side, rule
-from verifier_rules._matching import Found, absence, agreement, by_words, match_names, rarity
+from verifier_rules._matching import (
+    Found,
+    absence,
+    agreement,
+    by_words,
+    common_form,
+    legible,
+    match_names,
+    rarity,
+)
 
 _SHORTEST_MISSPELT_SURNAME = 6
 
@@ -25,15 +34,13 @@ def people(pair: Pair) -> Iterator[Finding]:
     ours, theirs = _leading_role(pair.seed), _leading_role(pair.candidate)
     if not (ours and theirs):
         return
-    our_name, their_name = (
-        pair.seed.profile.quote(ours.span),
-        pair.candidate.profile.quote(theirs.span),
-    )
     strength = min(rarity(ours, pair.seed), rarity(theirs, pair.candidate))
-    if _is_same_person(ours, theirs):
-        reason = f"The main person in both is {min(our_name, their_name, key=len)}"
+    is_respelt = pair.is_across_languages and (ours.span, theirs.span) in (m[1:] for m in matches)
+    if is_respelt or _is_same_person(ours, theirs):
+        reason = f"The main person in both is {common_form(pair, ours.span, theirs.span)}"
         yield Finding("same_lead", strength, reason, [ours.span], [theirs.span])
     elif ours in lacking[pair.seed] and theirs in lacking[pair.candidate]:
+        our_name, their_name = legible(pair.seed, ours.span), legible(pair.candidate, theirs.span)
         reason = f"The main person is {our_name} in one and {their_name} in the other"
         yield Finding("other_lead", strength, reason, [ours.span], [theirs.span])
 

@@ -42,7 +42,9 @@ def places(pair: Pair) -> Iterator[Finding]:
 
 def _places(side: Side, other: Side) -> list[PlaceMention]:
     """Its own, and its unsure names that the other text shows to be places."""
-    shown = {frozenset(terms(other.profile.quote(m.span))): m.place for m in other.profile.places}
+    shown = {
+        frozenset(terms(other.profile.in_english(m.span))): m.place for m in other.profile.places
+    }
     unsure = (
         PlaceMention(shown[name.terms], name.span, name.zone, name.mentions, is_certain=False)
         for name in side.profile.other_names
@@ -132,7 +134,7 @@ def _share_a_named_country(a: Place, b: Place) -> bool:
 
 
 def _rarity(side: Side, mention: PlaceMention) -> float:
-    return max(map(side.rarity_of, side.profile.quote(mention.span).split()))
+    return max(map(side.rarity_of, side.profile.in_english(mention.span).split()), default=0.0)
 
 
 def _setting(mentions: Sequence[PlaceMention]) -> list[PlaceMention]:

@@ -29,6 +29,8 @@ _RELATIONS = {
     rhetoric=Signal("for", kin="thicket.deeds"),
 )
 def thicket(pair: Pair) -> Iterator[Finding]:
+    if not pair.is_in_english:
+        return
     seed, candidate = pair.seed.profile, pair.candidate.profile
     if len(seed.parse.lemmas & candidate.parse.lemmas) < _FEWEST_SHARED_WORDS:
         return

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from verifier.linguistics.words import Span
 from verifier.model.profile import DateMention, Profile, Zone
-from verifier.rule import FOR, Finding, Pair, Signal, quoted, rule
+from verifier.rule import FOR, Finding, Pair, Signal, quoted, quoted_in_both, rule
 
 _SECONDS_A_DAY = 86_400
 _NEWS_CYCLE_DAYS = 1.0
@@ -117,7 +117,11 @@ def _weekdays(pair: Pair, ours: list[DateMention], theirs: list[DateMention]) ->
         a, b = here[min(shared)], there[min(shared)]
         share = len(shared) / len(here.keys() | there.keys())
         yield Finding(
-            "same_weekday", share, f"Both say {quoted(pair.seed, [a.span])}", [a.span], [b.span]
+            "same_weekday",
+            share,
+            f"Both say {quoted_in_both(pair, [a.span], [b.span])}",
+            [a.span],
+            [b.span],
         )
     elif here and there:
         gap, a_span, b_span = min(

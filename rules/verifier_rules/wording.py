@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from rapidfuzz import fuzz, utils
 
 from verifier.linguistics.words import Span
-from verifier.rule import FOR, Finding, Pair, Signal, quoted, rule, shared_rows
+from verifier.rule import FOR, Finding, Pair, Signal, quoted_in_both, rule, shared_rows
 
 _SHOWN = 4
 _LIKE_LENGTHS = 2
@@ -31,7 +31,7 @@ def wording(pair: Pair) -> Iterator[Finding]:
     products = pair.overlaps * pair.is_no_setting
     words = _strongest(pair, products)
     reason = "They share no words but places and days" if len(ours) else "They share no words"
-    reason = f"Both use {quoted(pair.seed, words[0])}" if words[0] else reason
+    reason = f"Both use {quoted_in_both(pair, *words)}" if words[0] else reason
     yield Finding("overlap", pair.wording_without_setting, reason, *words)
 
     margin = pair.wording_without_setting - pair.rival.likeness.wording
@@ -63,12 +63,11 @@ def _leads(pair: Pair) -> Iterator[Finding]:
     products = np.sqrt(a * b)
     if cosine := float(products.sum()):
         words = _strongest(pair, products)
-        yield Finding("leads", cosine, f"Both open with {quoted(pair.seed, words[0])}", *words)
+        yield Finding("leads", cosine, f"Both open with {quoted_in_both(pair, *words)}", *words)
 
-    covered, headline = float(b.sum()), float(pair.seed.headline_shares[ours].sum())
+    covered, headline = float(b.sum()), pair.headline_words
     if pair.is_between_seeds:
         covered = max(covered, float(a.sum()))
-        headline = (headline + float(pair.candidate.headline_shares[theirs].sum())) / 2
         coverage = "one lead's key words are in the other text"
         headlines = "the headlines' key words are in the other text"
     else:
@@ -83,7 +82,10 @@ def _leads(pair: Pair) -> Iterator[Finding]:
 
 def _headlines(pair: Pair) -> Iterator[Finding]:
     seed, candidate = pair.seed.profile, pair.candidate.profile
-    texts = seed.quote(seed.headline), candidate.quote(candidate.headline)
+    texts = [
+        (profile.in_english if pair.is_across_languages else profile.quote)(profile.headline)
+        for profile in (seed, candidate)
+    ]
     likeness = fuzz.token_sort_ratio(*texts, processor=utils.default_process) / 100
     if likeness > _USUAL_HEADLINE_LIKENESS and all(texts):
         excess, reason = (
@@ -108,4 +110,4 @@ def _word_pairs(pair: Pair) -> Iterator[Finding]:
     ]
     share = len(ours) / (min(len(a), len(b)) + 5)
     count = f"{len(ours)} two-word expressions, such as " if len(ours) > len(longest) else ""
-    yield Finding("word_pairs", share, f"Both use {count}{quoted(pair.seed, spans[0])}", *spans)
+    yield Finding("word_pairs", share, f"Both use {count}{quoted_in_both(pair, *spans)}", *spans)

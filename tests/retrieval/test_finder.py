@@ -50,5 +50,8 @@ def test_a_full_index_lets_go_of_the_oldest():
         (), (IndexEntry(str(n), Kind.BLOG, "", None, n, packed, b"") for n in range(3072))
     )
     postings.update(["3071"], ())
-    ids = [int(item_id) for item_id, _ in postings.ranked([7], list(Kind), every_word=True)]
+    ids = [
+        int(item_id)
+        for item_id, _ in postings.ranked({frozenset([7]): ["en"]}, list(Kind), every_word=True)
+    ]
     assert ids == list(range(3070, 1571, -1))

@@ -14,8 +14,9 @@ from verifier.errors import VerifierError
 
 PARSER = "en_core_web_sm-3.8.0"
 EMBEDDER = "all-MiniLM-L6-v2"
-EMBEDDER_TOKENIZER = "tokenizer.json"
-EMBEDDER_NETWORK = "onnx/model_quantized.onnx"
+MULTILINGUAL_EMBEDDER = "paraphrase-multilingual-MiniLM-L12-v2"
+TOKENIZER = "tokenizer.json"
+NETWORK = "onnx/model_quantized.onnx"
 
 _PARSER_PACKAGE = (
     "https://conda.anaconda.org/conda-forge/noarch/"
@@ -25,11 +26,22 @@ _PARSER_SHA256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e41
 _EMBEDDER_REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 _EMBEDDER_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 _EMBEDDER_SHA256 = {
-    EMBEDDER_TOKENIZER: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
-    EMBEDDER_NETWORK: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+    TOKENIZER: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+    NETWORK: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+}
+_MULTILINGUAL_REPOSITORY = f"sentence-transformers/{MULTILINGUAL_EMBEDDER}"
+_MULTILINGUAL_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+_MULTILINGUAL_SHA256 = {
+    "config.json": "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e",
+    TOKENIZER: "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+    "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
 }
 
 log = logging.getLogger(__name__)
+
+
+class ModelMissingError(VerifierError):
+    """A model is not in the folder, and cannot be downloaded now."""
 
 
 def parser_folder(models: Path) -> Path:
@@ -38,6 +50,10 @@ def parser_folder(models: Path) -> Path:
 
 def embedder_folder(models: Path) -> Path:
     return _ensure(models / EMBEDDER, _download_embedder)
+
+
+def multilingual_folder(models: Path) -> Path:
+    return _ensure(models / MULTILINGUAL_EMBEDDER, _download_multilingual)
 
 
 def _ensure(folder: Path, download: Callable[[Path], Path]) -> Path:
@@ -51,7 +67,7 @@ def _ensure(folder: Path, download: Callable[[Path], Path]) -> Path:
                 log.info("Downloading the model %s to %s", folder.name, folder.parent)
                 download(Path(scratch, "download")).rename(folder)
     except Exception as error:
-        raise VerifierError(
+        raise ModelMissingError(
             f"Cannot download the model {folder.name}: {error}. Without a network, run "
             "`verifier models` on another machine and name a copy of its folder in VERIFIER_MODELS."
         ) from error
@@ -72,12 +88,29 @@ def _download_parser(scratch: Path) -> Path:
 
 
 def _download_embedder(scratch: Path) -> Path:
+    _from_the_hub(_EMBEDDER_REPOSITORY, _EMBEDDER_REVISION, _EMBEDDER_SHA256, scratch)
+    return scratch
+
+
+def _download_multilingual(scratch: Path) -> Path:
+    """Only the 8-bit network is kept, which has a quarter of the download's size."""
+    from verifier.analysis.bert import convert
+
+    _from_the_hub(_MULTILINGUAL_REPOSITORY, _MULTILINGUAL_REVISION, _MULTILINGUAL_SHA256, scratch)
+    (scratch / NETWORK).parent.mkdir()
+    convert(scratch, scratch / NETWORK)
+    (scratch / "model.safetensors").unlink()
+    return scratch
+
+
+def _from_the_hub(repository: str, revision: str, files: dict[str, str], folder: Path) -> None:
+    """The hub's client shows its progress."""
     from huggingface_hub import hf_hub_download
 
-    for name, pinned in _EMBEDDER_SHA256.items():
-        hf_hub_download(_EMBEDDER_REPOSITORY, name, revision=_EMBEDDER_REVISION, local_dir=scratch)
-        _check(name, hashlib.sha256((scratch / name).read_bytes()).digest(), pinned)
-    return scratch
+    for name, pinned in files.items():
+        hf_hub_download(repository, name, revision=revision, local_dir=folder)
+        with (folder / name).open("rb") as file:
+            _check(name, hashlib.file_digest(file, "sha256").digest(), pinned)
 
 
 def _check(name: str, found: bytes, pinned: str) -> None:

@@ -1,4 +1,4 @@
-"""MiniLM's reading of how a text opens."""
+"""A sentence model's reading of how a text opens."""
 
 from pathlib import Path
 
@@ -7,24 +7,45 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
-from verifier.analysis.downloads import EMBEDDER_NETWORK, EMBEDDER_TOKENIZER
+from verifier.analysis.downloads import NETWORK, TOKENIZER
 
-_TOKENS = 64
+# Turns the multilingual model's vectors into the English model's space, so one index serves both.
+BRIDGE = Path(__file__).parent / "languages" / "data" / "bridge.npy"
+
+TOKENS = 64
+MOST_TOKENS = 128
 
 
 class Embedder:
-    def __init__(self, folder: Path) -> None:
-        tokenizer = Tokenizer.from_file(folder / EMBEDDER_TOKENIZER)
+    """`bridge` is a matrix with a last row to add."""
+
+    def __init__(self, folder: Path, bridge: NDArray[np.float32] | None = None) -> None:
+        tokenizer = Tokenizer.from_file(folder / TOKENIZER)
         tokenizer.padding = None
-        tokenizer.truncation = Truncation(_TOKENS)
+        tokenizer.truncation = Truncation(MOST_TOKENS)
         self._tokenizer = tokenizer.compile()
+        self._bridge = bridge
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(folder / EMBEDDER_NETWORK, options)
+        # That fused step is several times slower than its parts.
+        self._session = onnxruntime.InferenceSession(
+            folder / NETWORK, options, disabled_optimizers=["SkipLayerNormFusion"]
+        )
 
-    def embed(self, text: str) -> NDArray[np.float32]:
+    def embed(self, text: str, tokens: int = TOKENS) -> NDArray[np.float32]:
         # One text at a time: the network quantizes by batch, so company would change the result.
-        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
+        *ids, end = self.tokens(text)
+        vector: NDArray[np.float32] = self.states([[*ids[: tokens - 1], end]])[0].mean(axis=0)
+        if self._bridge is None:
+            return vector
+        return np.append(vector / np.linalg.norm(vector), np.float32(1)) @ self._bridge
+
+    def tokens(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text).ids)
+
+    def states(self, texts: list[list[int]]) -> NDArray[np.float32]:
+        """A vector for each token of some texts of one length."""
+        ids = np.array(texts, np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
-        vector: NDArray[np.float32] = self._session.run(None, feed)[0][0].mean(axis=0)
-        return vector
+        wanted = {given.name: feed[given.name] for given in self._session.get_inputs()}
+        return np.asarray(self._session.run(None, wanted)[0])

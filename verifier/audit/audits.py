@@ -10,11 +10,11 @@ from verifier.audit.versions import name_in_force
 from verifier.errors import VerifierError
 from verifier.model.decision import Decision
 from verifier.model.item import Kind
-from verifier.model.profile import Gate
+from verifier.model.profile import LANGUAGE_GATES, Gate
 from verifier.store import Session, Store
 from verifier.store.audits import Answer, Audits, Question
 from verifier.store.cursors import Cursor
-from verifier.store.frame import SamplingFrame, Stratum, Unit
+from verifier.store.frame import ACROSS, SamplingFrame, Stratum, Unit
 
 _CURSOR = "quality frame"
 _EVENTS_A_TRANSACTION = 2000
@@ -81,7 +81,11 @@ def _enter(session: Session, logged: list[tuple[Decision, float]]) -> tuple[list
     A pair counts once for each version of the weights that judged it, and only corrected text
     renews its unit. So an overrule neither adds a pair to the frame nor takes it out.
     """
-    logged = [(decision, at) for decision, at in logged if decision.is_measured]
+    logged = [
+        (decision, at)
+        for decision, at in logged
+        if decision.is_measured and decision.gate not in LANGUAGE_GATES
+    ]
     states = session.items.get(key for d, _ in logged for key in (d.seed, d.candidate))
     before = session.of(SamplingFrame).of_pairs(decision.id for decision, _ in logged)
     units: dict[str, dict[str, Unit]] = defaultdict(dict)
@@ -93,8 +97,19 @@ def _enter(session: Session, logged: list[tuple[Decision, float]]) -> tuple[list
         known, is_chains = ours.get(weights), bool(ours) or decision.gate is not Gate.EDITOR
         if known.seq < revised < seq if known else is_chains:
             passed, ticket = chain_passed(decision), _chance.random()
+            ends = {states[key].language or "en" for key in (decision.seed, decision.candidate)}
+            language = ends.pop() if len(ends) == 1 else ACROSS
             ours[weights] = Unit(
-                seq, at, decision.id, weights, decision.kind, passed, decision.score, ticket
+                seq,
+                at,
+                decision.id,
+                weights,
+                decision.kind,
+                passed,
+                decision.score,
+                ticket,
+                True,
+                language,
             )
         ours |= {name: unit._replace(stands=name == weights) for name, unit in ours.items()}
     old, new = set(before), {unit for ours in units.values() for unit in ours.values()}

@@ -52,6 +52,13 @@ def gauges(found: Report) -> list[GaugeMetricFamily]:
     bounded = "kind", "scope", "bound"
     false_positives = gauge("false_positive_rate", "The share of passes that are wrong.", *bounded)
     misses = gauge("miss_rate", "The share of related pairs that failed.", *bounded)
+    by_language = gauge(
+        "language_false_positive_rate",
+        "The same by language, for the weights in force.",
+        "kind",
+        "language",
+        "bound",
+    )
     audits = gauge("audits", "Audits behind the rates.", "kind", "scope", "outcome")
     overrules = gauge("overrules", "Outcomes that editors reversed.", "kind", "outcome")
     decisions = gauge("decisions", "Decisions in the last day, and before.", "kind", "period")
@@ -69,6 +76,10 @@ def gauges(found: Report) -> list[GaugeMetricFamily]:
                     family.add_metric([kind, scope, bound], value)
             audits.add_metric([kind, scope, Outcome.PASSED], len(estimates.passes.audits))
             audits.add_metric([kind, scope, Outcome.FAILED], len(estimates.fails.audits))
+        for language, estimates in part.in_force.by_language.items():
+            rate = estimates.false_positives
+            for bound, value in rate._asdict().items() if rate else ():
+                by_language.add_metric([kind, language, bound], value)
         overrules.add_metric([kind, Outcome.PASSED], part.overruled_passes)
         overrules.add_metric([kind, Outcome.FAILED], part.overruled_fails)
         for name, period in (("recent", part.recent), ("baseline", part.baseline)):

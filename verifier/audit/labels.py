@@ -13,7 +13,7 @@ from verifier.audit.opinions import chain_passed, measurements
 from verifier.audit.sample import Sample
 from verifier.model.decision import Decision, Outcome
 from verifier.model.item import Kind
-from verifier.scoring.weights import KindWeights, Weights
+from verifier.scoring.weights import FROM_SHIPPED, KindWeights, Weights
 from verifier.store import Session
 from verifier.store.audits import Audits
 from verifier.store.frame import Stratum
@@ -37,11 +37,10 @@ class Fingerprints(NamedTuple):
 
     @classmethod
     def of(cls, kind: Kind, weights: KindWeights) -> "Fingerprints":
-        curves = sorted((name, c.values, c.points) for name, c in weights.curves.items())
+        own = {name: c for name, c in weights.curves.items() if c.borrowed_from != FROM_SHIPPED}
+        curves = sorted((name, c.values, c.points) for name, c in own.items())
         full = kind.value, weights.prior, curves
-        brief = sorted(
-            (name, c.brief_points) for name, c in weights.curves.items() if c.brief_points
-        )
+        brief = sorted((name, c.brief_points) for name, c in own.items() if c.brief_points)
         # Weights that have no brief points keep the fingerprints that stores know them by.
         rest = (weights.brief_prior, brief) if brief or weights.brief_prior is not None else ()
         recipes = ((*full, *rest, last) for last in (None, weights.threshold))

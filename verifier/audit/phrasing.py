@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 from verifier.audit.intervals import Rate
 from verifier.audit.report import Estimates, KindReport
 from verifier.audit.thresholds import Promise, Shortfall
+from verifier.linguistics.language_names import language_name
+from verifier.store.frame import ACROSS
 
 if TYPE_CHECKING:
     from verifier.audit.learning import Lesson
@@ -22,32 +24,39 @@ def rate_in_words(rate: Rate | None) -> str:
     return f"{rate.estimate:.1%} ({rate.low:.1%} to {rate.high:.1%})" if rate else "unknown"
 
 
-def rates_in_words(part: KindReport, estimates: Estimates) -> Cells:
+def languages_in_words(language: str) -> str:
+    return "Across languages" if language == ACROSS else language_name(language)
+
+
+def rates_in_words(estimates: Estimates) -> Cells:
     passes, fails = estimates.passes, estimates.fails
     return {
-        "kind": part.kind,
         "false positives": rate_in_words(estimates.false_positives),
         "passes audited": f"{len(passes.audits):,} of {passes.size:,}",
         "misses": rate_in_words(estimates.misses),
         "fails audited": f"{len(fails.audits):,} of {fails.size:,}",
         "unsure": passes.unsure + fails.unsure,
-        "overruled passes": part.overruled_passes,
-        "overruled fails": part.overruled_fails,
     }
 
 
-def rates_in_figures(part: KindReport, estimates: Estimates) -> Cells:
+def rates_in_figures(estimates: Estimates) -> Cells:
     """An unknown figure is None."""
-    row: Cells = {"kind": part.kind}
+    row: Cells = {}
     for name, rate in (("fp", estimates.false_positives), ("miss", estimates.misses)):
         row |= zip((name, f"{name}_low", f"{name}_high"), rate or (None,) * 3, strict=True)
     for name, sample in (("passes", estimates.passes), ("fails", estimates.fails)):
         row |= {name: sample.size, f"audited_{name}": len(sample.audits)}
-    return row | {
-        "unsure": estimates.passes.unsure + estimates.fails.unsure,
-        "overruled_passes": part.overruled_passes,
-        "overruled_fails": part.overruled_fails,
-    }
+    return row | {"unsure": estimates.passes.unsure + estimates.fails.unsure}
+
+
+def kind_in_words(part: KindReport, estimates: Estimates) -> Cells:
+    overruled = {"overruled passes": part.overruled_passes, "overruled fails": part.overruled_fails}
+    return {"kind": part.kind, **rates_in_words(estimates), **overruled}
+
+
+def kind_in_figures(part: KindReport, estimates: Estimates) -> Cells:
+    overruled = {"overruled_passes": part.overruled_passes, "overruled_fails": part.overruled_fails}
+    return {"kind": part.kind, **rates_in_figures(estimates), **overruled}
 
 
 def awaiting_in_words(counts: Mapping[str, int]) -> str:

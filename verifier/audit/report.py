@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import accumulate
 
 from verifier.audit.audits import update_frame
@@ -21,17 +21,30 @@ from verifier.store.frame import SamplingFrame, Stratum, Tally
 
 @dataclass(frozen=True)
 class Estimates:
-    """A rate is None, for unknown, until there are audits to say."""
+    """A rate is None, for unknown, until there are audits to say.
+
+    `by_language` has a language's code for the pairs within it, and "across" for all others. It is
+    empty where every pair is in English.
+    """
 
     passes: Sample
     fails: Sample
+    by_language: "dict[str, Estimates]" = field(default_factory=dict)
 
     @classmethod
     def of(
-        cls, session: Session, kind: Kind, after: int, weights: str | None, audits: Sequence[Audit]
+        cls,
+        session: Session,
+        stratum: Stratum,
+        audits: Sequence[Audit],
+        languages: Sequence[str] = (),
     ) -> "Estimates":
-        strata = (Stratum(kind, passed, after, weights) for passed in (True, False))
-        return cls(*(Sample.of(session, stratum, audits) for stratum in strata))
+        """Of both outcomes, whichever the stratum names."""
+        samples = (Sample.of(session, stratum._replace(passed=p), audits) for p in (True, False))
+        parts = {
+            each: cls.of(session, stratum._replace(language=each), audits) for each in languages
+        }
+        return cls(next(samples), next(samples), parts)
 
     @property
     def false_positives(self) -> Rate | None:
@@ -125,8 +138,10 @@ def report(store: Store, settings: QualitySettings) -> Report:
         kinds = [
             KindReport(
                 kind,
-                Estimates.of(session, kind, after, weights, audits),
-                Estimates.of(session, kind, after, None, audits),
+                Estimates.of(
+                    session, Stratum(kind, True, after, weights), audits, _languages(ours)
+                ),
+                Estimates.of(session, Stratum(kind, True, after), audits, _languages(ours)),
                 overrules[kind, True],
                 overrules[kind, False],
                 Period.of([tally for tally in ours if tally.is_recent]),
@@ -138,6 +153,14 @@ def report(store: Store, settings: QualitySettings) -> Report:
         last_audit = session.of(Audits).last_answer_at()
         others = session.of(Audits).standing_by_others(weights)
     return Report(since, now, weights, settings.target_fp, last_audit, kinds, others)
+
+
+def _languages(tallies: Sequence[Tally]) -> list[str]:
+    """The commonest first."""
+    sizes = Counter[str]()
+    for tally in tallies:
+        sizes[tally.language] += tally.decisions
+    return [] if sizes.keys() == {"en"} else [language for language, _ in sizes.most_common()]
 
 
 def _overrules(session: Session, since: float) -> Counter[tuple[Kind, bool]]:

@@ -38,6 +38,7 @@ class Sample:
             if (audit.unit.kind, audit.unit.passed) == (stratum.kind, stratum.passed)
             and audit.unit.seq > stratum.after
             and stratum.weights in (None, audit.unit.weights)
+            and stratum.language in (None, audit.unit.language)
         ]
         sure = [audit for audit in ours if audit.answer is not Answer.UNSURE]
 

@@ -146,6 +146,21 @@ def evaluate(
         for name in ("", *(rule.name for rule in engine.chain.rules))
     ]
     print_rows(list(by_set[0]), by_set, output, "By set and kind; ece is the calibration error")
+    by_languages = [
+        {
+            "set": t.name,
+            "kind": t.kind,
+            "languages": name,
+            "pairs": len(part),
+            **asdict(figures(part, used)),
+        }
+        for t in tables
+        for name, rows in t.by_languages.items()
+        if not t.by_languages["english"].all() and (part := t.subset(rows)).relevant.any()
+    ]
+    if by_languages:
+        title = "In English, within another language, and across two"
+        print_rows(list(by_languages[0]), by_languages, output, title)
     print_rows(list(by_rule[0]), by_rule, output, "Means with one rule's points left out")
     refusals.exit()
 

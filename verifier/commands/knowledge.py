@@ -57,13 +57,21 @@ def generalize(
 
 
 @app.command(rich_help_panel=Panel.OPERATE)
-def models(models: ModelFolder = None) -> None:
+def models(
+    models: ModelFolder = None,
+    multilingual: Annotated[
+        bool, Option("--multilingual", help="Also the one for other languages, 470 MB.")
+    ] = False,
+) -> None:
     """Download the models if they are missing, and print their folder."""
+    from verifier.analysis.downloads import multilingual_folder
     from verifier.engine import Engine
     from verifier.settings import Settings
 
     settings = Settings.load(models=models)
     Engine.load(settings)
+    if multilingual:
+        multilingual_folder(settings.models)
     print(settings.models)
 
 

@@ -83,6 +83,7 @@ def explain(
 @app.command(rich_help_panel=Panel.LOOK_UP)
 def related(
     item_id: Annotated[str, Argument(metavar="ID")],
+    language: Annotated[str | None, Option(help="Only items in this language, such as fr.")] = None,
     db: Db = None,
     output: OutputFormat = Format.TABLE,
 ) -> None:
@@ -94,9 +95,9 @@ def related(
 
     with Store(Settings.load(db=db).db, create=False) as store, store.reading() as session:
         if output is Format.JSON:
-            print_json(related_decisions(session, item_id))
+            print_json(related_decisions(session, item_id, language))
             return
-        box = related_box(session, shown(session, item_id))
+        box = related_box(session, shown(session, item_id), language=language)
         items = live_items(session, (entry.id for entry in box))
     rows = (
         {"id": item.id, "kind": item.kind, "score": entry.score, "title": label(item)}

@@ -28,9 +28,9 @@ def report(
     """Estimate the false-positive and miss rates from audits, and name what is behind them."""
     from dataclasses import asdict
 
+    from verifier.audit import phrasing
     from verifier.audit import report as reporting
     from verifier.audit.blame import Blame
-    from verifier.audit.phrasing import awaiting_in_words, rates_in_figures, rates_in_words
     from verifier.audit.settings import QualitySettings
     from verifier.store import Store
 
@@ -48,7 +48,7 @@ def report(
         note(f"No decision was made in the last {settings.window_days:g} days.")
         return
     if found.awaiting_replay:
-        note(awaiting_in_words(found.awaiting_replay))
+        note(phrasing.awaiting_in_words(found.awaiting_replay))
     if not any(estimates.passes.audits for _, estimates in parts):
         note("No pass has been audited, so the rates are unknown. `verifier serve` has /audit.")
 
@@ -63,18 +63,34 @@ def report(
         ]
 
     scope = "all" if all_weights else found.weights
-    figures = [{"weights": scope} | rates_in_figures(*part) for part in parts]
+    figures = [{"weights": scope} | phrasing.kind_in_figures(*part) for part in parts]
     if output is Format.JSON:
         print_json(
-            row | {table: blamed(table, str(row["kind"])) for table in ("rules", "sources")}
-            for row in figures
+            row
+            | {table: blamed(table, str(row["kind"])) for table in ("rules", "sources")}
+            | {
+                "languages": {
+                    k: phrasing.rates_in_figures(v) for k, v in estimates.by_language.items()
+                }
+            }
+            for row, (_, estimates) in zip(figures, parts, strict=True)
         )
     elif output is Format.TSV:
         print_rows(list(figures[0]), figures, output)
     else:
+        by_language = [
+            {
+                "kind": part.kind,
+                "language": phrasing.languages_in_words(language),
+                **phrasing.rates_in_words(rates),
+            }
+            for part, estimates in parts
+            for language, rates in estimates.by_language.items()
+        ]
         heading = f"Last {settings.window_days:g} days, {scope} weights; 95% intervals"
         for title, rows in (
-            (heading, [rates_in_words(*part) for part in parts]),
+            (heading, [phrasing.kind_in_words(*part) for part in parts]),
+            ("By language", by_language),
             ("Rules that pushed wrong decisions hardest", blamed("rules", limit=_MOST_BLAMED)),
             ("Sources of wrong decisions", blamed("sources", limit=_MOST_BLAMED)),
         ):

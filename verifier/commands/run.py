@@ -109,6 +109,7 @@ def run(
 
     engine = Engine.load(settings)
     waiting: set[str] = set()
+    awaiting_model: set[str] = set()
     with (
         Store(settings.db) as store,
         doing_chores(store, settings) if follow or is_piped else nullcontext(),
@@ -120,11 +121,13 @@ def run(
         for outcomes in batches(store):
             batch = list(refusals.sift(outcomes))
             result = ingest.process(batch)
-            result.extend(ingest.tend())
+            result.extend(ingest.tend() if outcomes or follow else ingest.tend_fully())
             refusals.add(*result.refusals)
             refusals.skip(*result.skips)
             waiting -= {item.id for item in result.changed}
             waiting |= {*result.waiting}
+            awaiting_model -= {item.id for item in result.changed}
+            awaiting_model |= {*result.awaiting_model}
             if out_file:
                 out_file.catch_up()
             counts.update(read=len(batch), changed=len(result.changed))
@@ -136,6 +139,10 @@ def run(
     )
     if waiting:
         note(f"Waiting for a parent that has not come, and not shown until then: {len(waiting)}.")
+    if awaiting_model:
+        note(
+            f"{len(awaiting_model)} items wait for the multilingual model; a later run judges them."
+        )
     refusals.exit()
 
 

@@ -3,8 +3,10 @@
 from datetime import UTC, datetime
 from urllib.parse import quote, urlencode
 
+from verifier.linguistics.language_names import LANGUAGES, language_code, language_name
 from verifier.model.item import Item, web_address
 
+_RIGHT_TO_LEFT = "ar", "fa", "he", "ur"
 _KIND_NAMES = {"image": "photo", "blog": "blog post"}
 
 
@@ -16,6 +18,13 @@ def shortened(text: str, length: int) -> str:
 def headline(item: Item, length: int = 160) -> str:
     """A photo often has only a caption, or only tags."""
     return shortened(item.title or item.text or ", ".join(item.tags), length)
+
+
+def written_in(language: str | None) -> dict[str, str | None]:
+    """An element's attributes, for `xmlattr`."""
+    code = language_code(language or "")
+    direction = "rtl" if code in _RIGHT_TO_LEFT else "auto"
+    return {"lang": code if code in LANGUAGES else None, "dir": direction}
 
 
 def kind_name(kind: str) -> str:
@@ -52,5 +61,15 @@ def decision_url(seed: str, candidate: str) -> str:
     return address("/decision", seed=seed, candidate=candidate)
 
 
-FILTERS = (web_address, shortened, headline, kind_name, counted, points, moment)
+FILTERS = (
+    web_address,
+    shortened,
+    headline,
+    kind_name,
+    counted,
+    points,
+    moment,
+    written_in,
+    language_name,
+)
 GLOBALS = (address, item_url, story_url, decision_url)

@@ -33,12 +33,13 @@ class Hero(Struct, frozen=True):
 
 
 class StoryCard(Struct, frozen=True):
-    """`headline_from` is null for an editor's own words. In the counts, copies are one."""
+    """`headline_from` and its `language` are null for an editor's own words. Copies count once."""
 
     story: str
     thread: str
     headline: str
     headline_from: str | None
+    language: str | None
     summary: list[Sentence]
     hero: Hero | None
     articles: int
@@ -46,21 +47,26 @@ class StoryCard(Struct, frozen=True):
     updated: datetime
 
 
-def card_of(session: Session, story: str, until: float = math.inf) -> StoryCard:
+def card_of(
+    session: Session, story: str, until: float = math.inf, language: str | None = None
+) -> StoryCard:
     """From the reports published `until` some time. Editors' choices hold while they may show."""
     members = session.stories.members(story)
     seeds = _texts(members, until)
-    if not (reports := read_reports(session, seeds[-_LATEST_READ:])):
+    wanted = [seed for seed in seeds if seed.language == language] or seeds
+    if not (reports := read_reports(session, wanted[-_LATEST_READ:])):
         raise UnknownStoryError(f"There is no story {story!r}.")
     reports = by_merit(reports)
     truths = Truths(session, (), [story])
-    headline, headline_from = _headline(session, truths, story, members, reports[0].item)
+    headline, headline_from = _headline(session, truths, story, members, reports[0].item, language)
+    languages = {member.id: member.language or "en" for member in members}
     heroes = [ruling.item or "" for ruling in reversed(truths.on_story(story, Action.HERO))]
     return StoryCard(
         story=story,
         thread=session.threads.served([story]).get(story, own_thread(story)),
         headline=headline,
         headline_from=headline_from,
+        language=languages.get(headline_from or ""),
         summary=summarize(sorted(reports, key=lambda report: report.item.id != headline_from)),
         hero=_hero(session, story, heroes, reports),
         articles=len(seeds),
@@ -82,12 +88,19 @@ def _texts(members: Sequence[ItemState], until: float) -> list[ItemState]:
 
 
 def _headline(
-    session: Session, truths: Truths, story: str, members: Sequence[ItemState], best: Item
+    session: Session,
+    truths: Truths,
+    story: str,
+    members: Sequence[ItemState],
+    best: Item,
+    language: str | None,
 ) -> tuple[str, str | None]:
+    """An editor's choice of a report holds, unless another language is wanted and can be had."""
+    wanted = [member for member in members if member.language == language] or members
     for ruling in reversed(truths.on_story(story, Action.HEADLINE)):
         if ruling.text:
             return ruling.text, None
-        if chosen := live_items(session, (m.id for m in members if m.id == ruling.item)):
+        if chosen := live_items(session, (m.id for m in wanted if m.id == ruling.item)):
             (best,) = chosen.values()
             break
     return best.title or " ".join(best.text[:_LONGEST_STAND_IN].split()), best.id

@@ -27,6 +27,14 @@ _CUT_SHORT_OR_A_LIST = re.compile(r"(?:…|\.\.\.|[,:;?]|\[.*\])$|•")
 # Single marks are apostrophes too, so they cannot be counted.
 _HALF_A_QUOTE = re.compile(r"(?<!\S)['‘](?!\d)(?!.*['’](?!\w))|^(?!(?:.* )?['‘]).*[.!?]['’]$")
 _ENDS_A_SENTENCE = re.compile(r"[.!?][”\"’']?\s+$|\n\s*$")
+_LONGEST_SENTENCE = 400
+# A stop after a figure or a short word may be that of an ordinal or an abbreviation.
+_FIRST_SENTENCE = re.compile(
+    r"[^\n]{15,}?[。！]"
+    r"|[^\n]{40,}?(?:[^\W\d]{4}|\d{4}|[»”\"“)])[.!][»”\"“]?(?=\s+[^a-zß-ÿа-я\s])"
+    r"|[^\n]{40,}?[.!](?= *(?:\n|$))"
+    r"|[^\n]{60,}"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +43,7 @@ class LeadReport:
     moment: float
     embedding: NDArray[np.float32]
     tokens: Sequence[Token]
+    language: str
 
     @property
     def publisher(self) -> str:
@@ -50,6 +59,8 @@ class LeadReport:
     @cached_property
     def sentences(self) -> list[str]:
         """Those of its lead that are whole, and make sense without the one before."""
+        if self.language != "en":
+            return _first_sentence(self.item.text)
         content = self.item.title + FIELD_SEPARATOR + self.item.text
         lead = [token for token in self.tokens if token.start > len(self.item.title)]
         found = (_standing_alone(content, tokens) for tokens in _sentences(content, lead))
@@ -62,10 +73,26 @@ def read_reports(session: Session, seeds: Sequence[ItemState]) -> list[LeadRepor
     parses = session.of(Parses).get(items)
     vectors = {entry.id: entry.packed_embedding for entry in session.documents.entries(seeds)}
     return [
-        LeadReport(items[s.id], s.moment, unpack_embedding(vectors[s.id]), parses[s.id].tokens)
+        LeadReport(
+            items[s.id],
+            s.moment,
+            unpack_embedding(vectors[s.id]),
+            parses[s.id].tokens,
+            s.language or "en",
+        )
         for s in seeds
         if s.id in parses and s.id in vectors
     ]
+
+
+def _first_sentence(text: str) -> list[str]:
+    """Without a parse, only the first is sure to need no other."""
+    first = _FIRST_SENTENCE.match(text.lstrip()[: 2 * _LONGEST_SENTENCE])
+    if not first or (sentence := " ".join(first[0].split()))[0].islower():
+        return []
+    marks = sum(map(sentence.count, '"«»“”„'))
+    is_too_long = len(sentence) >= _LONGEST_SENTENCE
+    return [] if is_too_long or marks % 2 or _CUT_SHORT_OR_A_LIST.search(sentence) else [sentence]
 
 
 def _standing_alone(content: str, tokens: Sequence[Token]) -> str | None:

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 import numpy as np
 from msgspec import Struct
 
+from verifier.analysis.languages.glossing import in_english
 from verifier.front.reports import LeadReport
 from verifier.linguistics.words import WORD, stem, term
 from verifier.retrieval.rarity import general_rarity
@@ -29,6 +30,7 @@ class Sentence(Struct, frozen=True):
     text: str
     source: str | None
     item: str
+    language: str
 
 
 class Wave(Struct, frozen=True):
@@ -53,12 +55,13 @@ def by_merit(reports: Sequence[LeadReport]) -> list[LeadReport]:
 
 def summarize(best_first: Sequence[LeadReport]) -> list[Sentence]:
     """Each sentence in turn has most of what several reports share and is not yet said."""
+    best_first = [report for report in best_first if report.language == best_first[0].language]
     shared = _shared(best_first)
     lead = best_first[0].embedding
     near = [report for report in best_first if report.embedding @ lead >= _TELLS_THE_SAME]
     tellers = [report for report in near if report.is_straight and report.sentences] or near
     rank = {report: place for place, report in enumerate(tellers)}
-    left = {(r, text): _stems(text) for r in tellers for text in r.sentences}
+    left = {(r, text): _stems(text, r) for r in tellers for text in r.sentences}
     summary: list[Sentence] = []
     said: set[str] = set()
     first_gain = 0.0
@@ -75,7 +78,7 @@ def summarize(best_first: Sequence[LeadReport]) -> list[Sentence]:
         if len(summary) == 2 and gain(best) < _THIRD_MUST_ADD * first_gain:
             break
         first_gain = first_gain or gain(best)
-        summary.append(Sentence(best[1], best[0].item.source, best[0].item.id))
+        summary.append(_said(*best))
         said |= left[best]
         left = {
             k: words for k, words in left.items() if len(words & said) < _MOST_REPEATED * len(words)
@@ -89,11 +92,15 @@ def timeline(reports: Sequence[LeadReport]) -> list[Wave]:
     for wave in _waves(reports):
         shared, tellers = _shared(wave), [report for report in wave if report.is_straight] or wave
         options = [(r, text) for r in tellers for text in r.sentences or [r.item.title]]
-        report, text = max(options, key=lambda o: sum(shared[w] for w in _stems(o[1]) - said))
-        added = Sentence(text, report.item.source, report.item.id)
+        report, text = max(options, key=lambda o: sum(shared[w] for w in _stems(o[1], o[0]) - said))
+        added = _said(report, text)
         waves.append(Wave(datetime.fromtimestamp(wave[0].moment, UTC), len(wave), added))
         said |= shared.keys()
     return waves
+
+
+def _said(report: LeadReport, text: str) -> Sentence:
+    return Sentence(text, report.item.source, report.item.id, report.language)
 
 
 def _waves(reports: Sequence[LeadReport]) -> Iterator[list[LeadReport]]:
@@ -114,7 +121,7 @@ def _shared(reports: Sequence[LeadReport]) -> Counter[str]:
     """What each word is worth: more if it is rare, and the more recent reports have it."""
     worth: Counter[str] = Counter()
     for report, currency in zip(reports, _currency(reports).tolist(), strict=True):
-        words = _stems(" ".join([report.item.title, *report.sentences]))
+        words = _stems(" ".join([report.item.title, *report.sentences]), report)
         worth.update({word: currency * general_rarity(word) for word in words})
     return worth
 
@@ -125,5 +132,6 @@ def _currency(reports: Sequence[LeadReport]) -> np.ndarray:
     return np.asarray(0.5 ** ((moments.max() - moments) / _HALF_AS_CURRENT))
 
 
-def _stems(text: str) -> set[str]:
+def _stems(text: str, report: LeadReport) -> set[str]:
+    text = in_english(text, report.language)
     return {stem(word) for word in WORD.findall(text) if term(word)} or {""}

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from verifier.analysis.languages.glossing import in_english
 from verifier.front.cards import StoryCard
 from verifier.front.top import FrontPage
 from verifier.linguistics.words import WORD, stem, term
@@ -59,7 +60,12 @@ def thread_of(session: Session, front_page: FrontPage, thread_id: str) -> Thread
 
 
 def more_on_this(
-    session: Session, front_page: FrontPage, item: ItemState, box: Sequence[Entry], count: int
+    session: Session,
+    front_page: FrontPage,
+    item: ItemState,
+    box: Sequence[Entry],
+    count: int,
+    language: str | None = None,
 ) -> list[Entry]:
     """The headline reports of the thread's latest other stories, of those that the box lacks."""
     if not (count and item.story):
@@ -69,18 +75,23 @@ def more_on_this(
     others = [story for story in reversed(stories) if story not in listed_already][: 2 * count]
     ids = [
         card.headline_from or session.stories.ends(story, 1)[-1]
-        for story, card in front_page.cards(session, others).items()
+        for story, card in front_page.cards(session, others, language=language).items()
     ]
     reports = session.items.get(ids)
     truths = Truths(session, [item, *reports.values()])
-    wanted = (reports[key] for key in ids if not truths.override(item, reports[key], passes=True))
+    wanted = (
+        reports[key]
+        for key in ids
+        if reports[key].is_in(language) and not truths.override(item, reports[key], passes=True)
+    )
     return [
         Entry(report, offer="More on this, from another story of the thread") for report in wanted
     ][:count]
 
 
 def _words(card: StoryCard) -> dict[str, str]:
-    text = " ".join([card.headline, *(sentence.text for sentence in card.summary)])
+    parts = [(card.headline, card.language), *((s.text, s.language) for s in card.summary)]
+    text = " ".join(in_english(*part) for part in parts)
     return {
         stem(word): word.removesuffix("’s").removesuffix("'s")
         for word in WORD.findall(text)

@@ -12,6 +12,7 @@ from msgspec.structs import asdict
 
 from verifier.errors import VerifierError
 from verifier.front.cards import StoryCard, card_of
+from verifier.linguistics.language_names import language_code
 from verifier.model.events import own_thread
 from verifier.readers.dates import parse_date
 from verifier.serving.outline import UnknownStoryError
@@ -35,7 +36,7 @@ class FrontPage:
     """Keep one for each store, for any threads to share: it remembers cards until they change."""
 
     def __init__(self) -> None:
-        self._cards: OrderedDict[tuple[str, int, float], StoryCard] = OrderedDict()
+        self._cards: OrderedDict[tuple[str, int, float, str], StoryCard] = OrderedDict()
         self._lock = threading.Lock()
 
     def top(
@@ -72,7 +73,7 @@ class FrontPage:
             )
             above[thread] += 1
         best = sorted(ranked, key=lambda entry: -entry[0])[:limit]
-        cards = self.cards(session, (covered.story for *_, covered in best), until)
+        cards = self.cards(session, (covered.story for *_, covered in best), until, language)
         listed = [
             (cards[c.story], _reason(c, now, hours, n)) for _, n, c in best if c.story in cards
         ]
@@ -82,7 +83,11 @@ class FrontPage:
         ]
 
     def cards(
-        self, session: Session, stories: Iterable[str], at: float | None = None
+        self,
+        session: Session,
+        stories: Iterable[str],
+        at: float | None = None,
+        language: str | None = None,
     ) -> dict[str, StoryCard]:
         """In the order given, less the stories that have nothing to show."""
         cards = {}
@@ -90,9 +95,9 @@ class FrontPage:
             with self._lock:
                 self._cards.clear()
         for story, stamp in session.stories.stamps(stories).items():
-            key = story, stamp, math.inf if at is None else at
+            key = story, stamp, math.inf if at is None else at, language_code(language or "")
             with suppress(UnknownStoryError):
-                cards[story] = self._cards.get(key) or card_of(session, story, key[2])
+                cards[story] = self._cards.get(key) or card_of(session, story, *key[2:])
                 with self._lock:
                     self._cards[key] = cards[story]
                     self._cards.move_to_end(key)

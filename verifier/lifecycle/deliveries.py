@@ -12,6 +12,7 @@ from verifier.lifecycle.identity import Identities
 from verifier.lifecycle.table import Effect, Order, effect_of, latest_meant, order_of
 from verifier.model.item import Item, Status
 from verifier.readers import Record, Refusal, Skip
+from verifier.requests import Revisit
 from verifier.store import Session
 from verifier.store.aliases import Alias
 from verifier.store.items import ItemState, Route, Visibility
@@ -54,11 +55,12 @@ class Deliveries:
         self._outside: dict[str, ItemState] = {}
         self._replayed: set[tuple[str, str]] = set()
         self._refused: set[str] = set()
+        self._reread: set[str] = set()
         self._now = time.time()
 
     @classmethod
     def apply(
-        cls, session: Session | None, deliveries: Sequence[Delivery], due: Iterable[str] = ()
+        cls, session: Session | None, deliveries: Sequence[Delivery], due: Sequence[Revisit] = ()
     ) -> "Deliveries":
         """Without a session, to an empty store. `due` are items whose time has come."""
         batch = cls()
@@ -66,7 +68,12 @@ class Deliveries:
         deliveries = [(identities.resolve(record), route) for record, route in deliveries]
         batch.aliases = identities.learned
         if session:
-            batch._read(session, [record for record, _ in deliveries], due)
+            batch._read(
+                session, [record for record, _ in deliveries], (each.origin for each in due)
+            )
+        batch._reread = {r.origin for r in due if r.reread} & {
+            s.id for s in batch.before.values() if s.gate
+        }
         for record, route in deliveries:
             batch._take(record, route)
         batch.settle()
@@ -77,7 +84,11 @@ class Deliveries:
 
     @property
     def changed(self) -> list[ItemState]:
-        return [state for key, state in self.states.items() if state != self.before.get(key)]
+        return [
+            state
+            for key, state in self.states.items()
+            if state != self.before.get(key) or key in self._reread
+        ]
 
     @property
     def holdings(self) -> set[tuple[str, str]]:
@@ -90,10 +101,10 @@ class Deliveries:
         )
 
     def is_entering(self, new: ItemState) -> bool:
-        """Whether it is to be judged: it has come into sight, or says something else."""
+        """Whether it is to be judged: it has come into sight, says something else, or is reread."""
         old = self.before.get(new.id) or ItemState(id=new.id)
         said = [(s.visibility, s.content_digest, s.route) for s in (old, new)]
-        return new.visibility is Visibility.LIVE and said[0] != said[1]
+        return new.visibility is Visibility.LIVE and (said[0] != said[1] or new.id in self._reread)
 
     def _read(self, session: Session, records: Sequence[Record], due: Iterable[str]) -> None:
         named = (key for record in records for key in (record.item.id, *(record.holds or ())))

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from verifier.lifecycle.deliveries import Deliveries
 from verifier.model.decision import Outcome
 from verifier.model.events import Event, ItemChange, ReviewDue
-from verifier.model.item import Item, language_code
-from verifier.model.profile import Gate, Profile
+from verifier.model.item import Item
+from verifier.model.profile import Profile
 from verifier.requests import Result
 from verifier.serving.publishing import publish
 from verifier.store import Session
@@ -66,9 +66,9 @@ def record(
 def _labelled(item: ItemState, profile: Profile | None) -> ItemState:
     if not profile:
         return item
-    declared = language_code(profile.item.language or "") or None
-    language = declared if profile.gate is Gate.UNSUPPORTED_LANGUAGE else "en"
-    return replace(item, section=section_of(profile.item.category), language=language)
+    gate = profile.gate if profile.is_unread else None
+    section = section_of(profile.item.category)
+    return replace(item, section=section, language=profile.language, gate=gate)
 
 
 def _numbered(batch: Deliveries, change: ItemChange) -> ItemState:

@@ -84,8 +84,3 @@ class Item(BaseModel):
 def web_address(url: str | None) -> str | None:
     """Only http(s) addresses may become links or pictures."""
     return url if url and _WEB_ADDRESS.fullmatch(url) else None
-
-
-def language_code(tag: str) -> str:
-    """The en of en-GB."""
-    return re.split("[-_]", tag.strip().lower())[0]

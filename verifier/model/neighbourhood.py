@@ -12,6 +12,8 @@ EDGES = 0.25, 0.6
 _FLOODED = 0.5
 # A neighbour this close to the partner too covers their event, and is no rival.
 _SAME_EVENT = 1.1
+# Two models embed English and the rest. This puts their cosines on the scale of one model's.
+BETWEEN_MODELS = 1.2
 
 
 class Likeness(NamedTuple):

@@ -18,9 +18,11 @@ from numpy.typing import NDArray
 
 from verifier.linguistics.calendar import WEEKDAYS
 from verifier.linguistics.generalization import Parse
+from verifier.linguistics.sounds import has_case, sound_of
 from verifier.linguistics.syntax import Phrase, Token
 from verifier.linguistics.word_sense import WordSense
 from verifier.linguistics.words import Span, term, terms
+from verifier.model.gloss import Gloss
 from verifier.model.item import Item, Kind
 
 Key = TypeVar("Key")
@@ -28,6 +30,8 @@ Key = TypeVar("Key")
 _WEEKDAY_TERMS = frozenset(map(term, WEEKDAYS))
 
 FIELD_SEPARATOR = "\n\n"
+DIMENSIONS = 384
+NO_EMBEDDING = bytes(DIMENSIONS)
 TERM = np.dtype(
     [("key", "<u4"), ("start", "<u4"), ("length", "u1"), ("count", "u1"), ("zone", "u1")]
 )
@@ -52,10 +56,15 @@ class Gate(StrEnum):
 
     TOO_LITTLE_TEXT = "too_little_text"
     UNSUPPORTED_LANGUAGE = "unsupported_language"
+    AWAITING_MODEL = "awaiting_model"
     WITHDRAWN = "withdrawn"
     EDITOR = "editor"
     # A picture that came with the article or, only in a related box, belongs to its story.
     OFFERED = "offered"
+
+
+# An item behind one of these is read again once its language can be judged.
+LANGUAGE_GATES = Gate.UNSUPPORTED_LANGUAGE, Gate.AWAITING_MODEL
 
 
 class Name(Struct, frozen=True, array_like=True, gc=False):
@@ -184,6 +193,13 @@ class Profile(Struct, frozen=True, dict=True, eq=False):
     senses: tuple[WordSense, ...] = ()
     # Those of which the text does not show what kind of thing they name.
     other_names: tuple[Name, ...] = ()
+    # In another language, names' words and terms' keys are those of the gloss. Spans never are.
+    language: str = "en"
+    gloss: Gloss | None = None
+
+    @property
+    def is_unread(self) -> bool:
+        return self.gate in LANGUAGE_GATES
 
     @cached_property
     def content(self) -> str:
@@ -226,7 +242,7 @@ class Profile(Struct, frozen=True, dict=True, eq=False):
     @cached_property
     def place_terms(self) -> frozenset[int]:
         """Also of the wider place that may follow one, as in "Leeds, England"."""
-        words = [self.quote(mention.span) for mention in self.places]
+        words = [self.in_english(mention.span) for mention in self.places]
         words += [
             wider
             for mention in self.places
@@ -265,6 +281,21 @@ class Profile(Struct, frozen=True, dict=True, eq=False):
         return _grouped((*self.organizations, *self.other_names), lambda name: name.aliases)
 
     @cached_property
+    def possible_names(self) -> dict[str, list[tuple[str, Span, Zone]]]:
+        """By their consonants: the words of names, and the lead's where no capital shows a name."""
+        words = [(word, name.span, name.zone) for name in self.names for word in name.words]
+        if self.gloss and not has_case(
+            self.quote(self.headline)[:1] + self.quote(self.headline)[-1:]
+        ):
+            for _, start, length, _, zone in self.terms[self.terms["zone"] < Zone.BODY].tolist():
+                span = start, start + length
+                words.append((self.quote(span), span, Zone(zone)))
+        found: dict[str, list[tuple[str, Span, Zone]]] = {}
+        for entry in words:
+            found.setdefault(sound_of(entry[0]).frame, []).append(entry)
+        return found
+
+    @cached_property
     def _field_starts(self) -> tuple[list[str], list[int]]:
         fields = fields_of(self.item)
         lengths = (len(text) + len(FIELD_SEPARATOR) for text in fields.values())
@@ -272,6 +303,9 @@ class Profile(Struct, frozen=True, dict=True, eq=False):
 
     def quote(self, span: Span) -> str:
         return self.content[span[0] : span[1]]
+
+    def in_english(self, span: Span) -> str:
+        return self.gloss.of(span) if self.gloss else self.quote(span)
 
     def locate(self, span: Span) -> tuple[str, int, int, str]:
         """A span as a field of the item, offsets within that field, and the text there."""
@@ -311,12 +345,13 @@ class IndexEntry(Struct, frozen=True):
     recency: float
     packed_terms: bytes
     packed_embedding: bytes
+    language: str = "en"
 
     @classmethod
     def of(cls, profile: Profile, recency: float) -> "IndexEntry":
         item = profile.item
         published = item.published.timestamp() if item.published else None
-        packed = profile.packed_terms, profile.packed_embedding
+        packed = profile.packed_terms, profile.packed_embedding, profile.language
         return cls(item.id, item.kind, profile.text_key, published, recency, *packed)
 
 

@@ -47,7 +47,7 @@ class Corpus:
         weighed = [self._statistics.weigh(profile.terms) for profile in profiles]
         vectors = Vectors.blank(len(profiles))
         for row, profile in enumerate(profiles):
-            vectors.put(row, profile.terms, weighed[row][1], profile.embedding)
+            vectors.put(row, profile.terms, weighed[row][1], profile.embedding, profile.language)
         neighbourhoods = map(self._neighbourhood, profiles, *self._seeds.compare(vectors))
         return map(Side, profiles, *zip(*weighed, strict=True), neighbourhoods)
 

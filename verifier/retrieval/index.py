@@ -101,7 +101,11 @@ class Index:
                 terms = np.frombuffer(entry.packed_terms, TERM)
                 weights = self._statistics.weigh(terms)[1]
                 self._vectors.put(
-                    self._texts[key].row, terms, weights, unpack_embedding(entry.packed_embedding)
+                    self._texts[key].row,
+                    terms,
+                    weights,
+                    unpack_embedding(entry.packed_embedding),
+                    entry.language,
                 )
 
     def remove(self, item_id: str) -> None:

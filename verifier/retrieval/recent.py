@@ -86,5 +86,7 @@ class RecentItems:
         profile = self._profiles.get((item.id, item.digest))
         if not profile or profile.version != self.analyzer.version:
             return None
+        if profile.is_unread and profile.gate is not item.gate:  # Another process has reread it.
+            return None
         self._profiles.move_to_end((item.id, item.digest))
         return profile

@@ -37,7 +37,7 @@ class _Gist:
     @classmethod
     def of(cls, side: Side) -> "_Gist":
         profile, rows = side.profile, np.flatnonzero(side.profile.terms["zone"] <= Zone.LEAD.value)
-        keys, starts = (profile.terms[name][rows].tolist() for name in ("key", "start"))
+        keys = profile.terms["key"][rows].tolist()
         # A long report's lead is to count for as much as a short one's.
         weights = (
             side.weights[rows]
@@ -47,8 +47,8 @@ class _Gist:
         words = dict(zip(keys, weights.tolist(), strict=True))
         names = {
             -key: words[key]
-            for key, at in zip(keys, starts, strict=True)
-            if profile.content[at].isupper()
+            for key, row in zip(keys, rows.tolist(), strict=True)
+            if profile.in_english(side.span_at(row))[:1].isupper()
         }
         return cls(Counter(words | names), profile.embedding)
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from verifier.errors import VerifierError
 from verifier.model.decision import Decision, Evidence, Outcome, Row, pair_id
 from verifier.model.item import Kind
-from verifier.model.profile import Gate
+from verifier.model.profile import LANGUAGE_GATES, Gate
 from verifier.rule import Finding, Pair, Rule
 from verifier.scoring.registry import signals_of
 from verifier.scoring.weights import Weights
@@ -19,7 +19,8 @@ from verifier.scoring.weights import Weights
 _LONGEST_REASON = 300
 _GATE_REASONS = {
     Gate.TOO_LITTLE_TEXT: "There is too little text to judge",
-    Gate.UNSUPPORTED_LANGUAGE: "Only English can be judged",
+    Gate.UNSUPPORTED_LANGUAGE: "One of them is in a language that is not judged",
+    Gate.AWAITING_MODEL: "They are judged once the multilingual model is here",
 }
 
 log = logging.getLogger(__name__)
@@ -79,7 +80,7 @@ class Chain:
 
     def measures_like(self, decision: Decision) -> bool:
         """Whether these rules and this analysis made its findings, under whatever weights."""
-        return decision.chain.endswith(self._measuring)
+        return decision.chain.endswith(self._measuring) and decision.gate not in LANGUAGE_GATES
 
 
 def weigh(findings: Decision, weights: Weights, chain: str) -> Decision:

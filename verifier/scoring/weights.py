@@ -3,6 +3,7 @@
 import json
 import tomllib
 from bisect import bisect_right
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated
@@ -14,6 +15,9 @@ from verifier.errors import VerifierError
 from verifier.model.item import Kind
 
 SHIPPED = Path(__file__).parent / "weights.toml"
+# The signals that calibrate pairs which are not all English, and that no other pair has.
+LANGUAGE_SIGNALS = "languages."
+FROM_SHIPPED = "shipped"
 
 _Number = Annotated[float, Meta(ge=-1e9, le=1e9)]
 _HEADER = """\
@@ -93,7 +97,12 @@ class Weights(Struct, frozen=True, forbid_unknown_fields=True):
 
     @classmethod
     def parse(cls, text: str) -> "Weights":
-        return msgspec.convert(tomllib.loads(text), cls)
+        """A file that knows only English borrows the shipped curves for other languages."""
+        weights = msgspec.convert(tomllib.loads(text), cls)
+        for kind, ours in weights.kinds.items():
+            if not any(name.startswith(LANGUAGE_SIGNALS) for name in ours.curves):
+                ours.curves.update(_shipped_language_curves()[kind])
+        return weights
 
     def as_toml(self) -> str:
         """A curve to a line, so that the file can be read and diffed."""
@@ -105,6 +114,19 @@ class Weights(Struct, frozen=True, forbid_unknown_fields=True):
                 lines.append(f"{json.dumps(name)} = {{ {', '.join(_assignments(curve))} }}")
             lines.append("")
         return "\n".join(lines)
+
+
+@cache
+def _shipped_language_curves() -> dict[Kind, dict[str, Curve]]:
+    shipped = msgspec.convert(tomllib.loads(SHIPPED.read_text("utf-8")), Weights)
+    return {
+        kind: {
+            name: msgspec.structs.replace(curve, borrowed_from=FROM_SHIPPED)
+            for name, curve in weights.curves.items()
+            if name.startswith(LANGUAGE_SIGNALS)
+        }
+        for kind, weights in shipped.kinds.items()
+    }
 
 
 def _blend(one: float, other: float, share: float) -> float:

@@ -24,28 +24,48 @@ _READ_AT_ONCE = 16
 
 
 def related_box(
-    session: Session, item: ItemState, kinds: Collection[Kind] = (), limit: int | None = None
+    session: Session,
+    item: ItemState,
+    kinds: Collection[Kind] = (),
+    limit: int | None = None,
+    language: str | None = None,
 ) -> list[Entry]:
-    """Pins, the item's own pictures, its links by merit, then the rest of its story's pictures."""
+    """Pins, the item's own pictures, its links by merit, then the rest of its story's pictures.
+
+    In one `language` there are fewer links, so its story's other articles in it come last.
+    """
     entries = {entry.id: entry for entry in linked(session, item)}
     own = {held.original for held in session.items.held_by([item.id]) if held.kind in PICTURES}
-    if item.story and (not kinds or {*kinds} & {*PICTURES}):
-        offers = [e.state for e in pictures_of(session, item.story) if e.id not in entries]
+    if offers := [
+        each for each in _offers(session, item, kinds, language) if each.id not in entries
+    ]:
         truths = Truths(session, [item, *offers])
-        allowed = (picture for picture in offers if not truths.override(item, picture, passes=True))
-        entries |= {picture.id: Entry(picture, offer=_OF_THE_STORY) for picture in allowed}
+        allowed = (other for other in offers if not truths.override(item, other, passes=True))
+        entries |= {other.id: Entry(other, offer=_OF_THE_STORY) for other in allowed}
     wanted = [
         replace(entry, offer=_OWN) if entry.id in own else entry
         for entry in sorted(entries.values(), key=lambda entry: entry.id not in own)
-        if not kinds or entry.state.kind in kinds
+        if (not kinds or entry.state.kind in kinds) and entry.state.is_in(language)
     ]
     ordered = pins_first(wanted, Truths(session, [entry.state for entry in wanted]), item.story)
     return list(islice(_without_twins(session, item, ordered), limit))
 
 
-def related_decisions(session: Session, item_id: str) -> list[Decision]:
+def _offers(
+    session: Session, item: ItemState, kinds: Collection[Kind], language: str | None
+) -> Iterator[ItemState]:
+    if item.story and (not kinds or {*kinds} & {*PICTURES}):
+        yield from (entry.state for entry in pictures_of(session, item.story))
+    if item.story and language:
+        members = sorted(session.stories.members(item.story), key=lambda member: -member.moment)
+        yield from (m for m in members if m.is_live and not m.copy_of and m.id != item.original)
+
+
+def related_decisions(
+    session: Session, item_id: str, language: str | None = None
+) -> list[Decision]:
     """The same box as decisions. Each names the item asked for, whichever copy was judged."""
-    box = related_box(session, shown(session, item_id))
+    box = related_box(session, shown(session, item_id), language=language)
     served = session.decisions.served(entry.link.seq for entry in box if entry.link)
     decisions = []
     for entry in box:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from verifier.errors import VerifierError
+from verifier.linguistics.language_names import language_code
 from verifier.model.item import Item
 from verifier.store import Session
 from verifier.store.items import ItemState
@@ -27,6 +28,16 @@ def shown(session: Session, item_id: str) -> ItemState:
 
 
 def live_items(session: Session, ids: Iterable[str]) -> dict[str, Item]:
-    """Those of the items that may be shown. Status is read last, so it is never the staler."""
+    """Those that may be shown, each with the language that it was found to be in."""
+    # Status is read last, so it is never the staler.
     items = session.documents.items(ids)
-    return {key: items[key] for key, s in session.items.get(items).items() if s.is_live}
+    return {
+        key: _in_its_language(items[key], s)
+        for key, s in session.items.get(items).items()
+        if s.is_live
+    }
+
+
+def _in_its_language(item: Item, state: ItemState) -> Item:
+    is_as_stated = state.language in (None, language_code(item.language or "") or "en")
+    return item if is_as_stated else item.model_copy(update={"language": state.language})

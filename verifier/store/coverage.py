@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, case, func, select
+from sqlalchemy import Column, ColumnElement, case, func, select
 
-from verifier.model.item import language_code
+from verifier.linguistics.language_names import language_code
 from verifier.store.items import section_of
 from verifier.store.schema import items
 from verifier.store.table import Gateway
@@ -44,14 +44,16 @@ class Coverages(Gateway):
 
     def sections(self, since: float, limit: int) -> list[str]:
         """Those with the most stories, if they have several."""
+        return self._commonest(items.c.section, since, limit, fewest=2)
+
+    def languages(self, since: float, limit: int) -> list[str]:
+        return self._commonest(items.c.language, since, limit, fewest=1)
+
+    def _commonest(self, label: Column[str], since: float, limit: int, fewest: int) -> list[str]:
         stories = func.count(items.c.story.distinct())
-        query = select(items.c.section).where(
-            items.c.story != "", items.c.section != "", items.c.recency >= since
-        )
-        query = query.group_by(items.c.section).having(stories > 1)
-        return list(
-            self._connection.scalars(query.order_by(stories.desc(), items.c.section).limit(limit))
-        )
+        query = select(label).where(items.c.story != "", label != "", items.c.recency >= since)
+        query = query.group_by(label).having(stories >= fewest).order_by(stories.desc(), label)
+        return list(self._connection.scalars(query.limit(limit)))
 
 
 def _any(condition: ColumnElement[bool]) -> ColumnElement[bool]:

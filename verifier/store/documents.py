@@ -21,6 +21,7 @@ class _Searchable(msgspec.Struct):
     text_key: str
     packed_terms: bytes
     packed_embedding: bytes
+    language: str = "en"
 
 
 class Documents(Gateway):
@@ -55,7 +56,7 @@ class Documents(Gateway):
             packed = {row.id: row.profile for row in rows}
             for item in (by_id[item_id] for item_id in part if item_id in packed):
                 found = decode(zlib.decompress(packed[item.id]))
-                keys = found.packed_terms, found.packed_embedding
+                keys = found.packed_terms, found.packed_embedding, found.language
                 yield IndexEntry(
                     item.id, item.kind, found.text_key, item.published, item.recency, *keys
                 )

@@ -24,6 +24,7 @@ from verifier.store.schema import Seq, events, metadata
 from verifier.store.table import Gateway, chunked
 
 SCORE_STEP = 0.5
+ACROSS = "across"
 
 frame = Table(
     "frame",
@@ -37,6 +38,7 @@ frame = Table(
     Column("score", Double, nullable=False),
     Column("ticket", Double, nullable=False, comment="random; the lowest is audited first"),
     Column("stands", Boolean, nullable=False, server_default=true()),
+    Column("language", Text, nullable=False, server_default="en", comment="of both, or across"),
     Index("ix_frame_tickets", "kind", "passed", "ticket"),
     Index("ix_frame_strata", "kind", "passed", "seq", "weights"),
 )
@@ -54,6 +56,7 @@ class Unit(NamedTuple):
     score: float
     ticket: float
     stands: bool = True
+    language: str = "en"
 
 
 class Stratum(NamedTuple):
@@ -63,6 +66,7 @@ class Stratum(NamedTuple):
     passed: bool
     after: int
     weights: str | None = None
+    language: str | None = None
 
     def conditions(self) -> list[ColumnElement[bool]]:
         return [
@@ -70,6 +74,7 @@ class Stratum(NamedTuple):
             frame.c.passed == self.passed,
             frame.c.seq > self.after,
             *([frame.c.weights == self.weights] if self.weights else []),
+            *([frame.c.language == self.language] if self.language else []),
         ]
 
 
@@ -81,6 +86,7 @@ class Tally(NamedTuple):
     is_recent: bool
     score: float
     decisions: int
+    language: str
 
 
 class SamplingFrame(Gateway):
@@ -136,6 +142,7 @@ class SamplingFrame(Gateway):
             select(
                 frame.c.kind,
                 frame.c.passed,
+                frame.c.language,
                 ((frame.c.seq > recent_after) & ~is_old).label("is_recent"),
                 func.round(frame.c.score / SCORE_STEP).label("steps"),
             )
@@ -144,7 +151,14 @@ class SamplingFrame(Gateway):
         )
         query = select(*rows.c, func.count().label("size")).group_by(*rows.c)
         return [
-            Tally(Kind(row.kind), row.passed, bool(row.is_recent), row.steps * SCORE_STEP, row.size)
+            Tally(
+                Kind(row.kind),
+                row.passed,
+                bool(row.is_recent),
+                row.steps * SCORE_STEP,
+                row.size,
+                row.language,
+            )
             for row in self._connection.execute(query)
         ]
 

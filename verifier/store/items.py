@@ -8,7 +8,9 @@ from typing import Any
 import msgspec
 from sqlalchemy import exists, func, select
 
+from verifier.linguistics.language_names import language_code
 from verifier.model.item import FAMILIES, Kind, Status
+from verifier.model.profile import Gate
 from verifier.store.schema import holders, items, seen
 from verifier.store.table import Gateway, chunked
 
@@ -68,6 +70,9 @@ class ItemState(msgspec.Struct, frozen=True, kw_only=True):
     section: str | None = None
     language: str | None = None
 
+    # Why its language could not be judged, if it could not.
+    gate: Gate | None = None
+
     # Served.
     story: str | None = None
 
@@ -79,6 +84,10 @@ class ItemState(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def is_searchable(self) -> bool:
         return self.is_live and self.route is not Route.UNLISTED
+
+    def is_in(self, language: str | None) -> bool:
+        """True if none is named."""
+        return not language or self.language == language_code(language)
 
     @property
     def moment(self) -> float:
@@ -163,6 +172,15 @@ class Items(Gateway):
     def unjudged(self, until: int, routes: Iterable[Route]) -> list[str]:
         query = select(items.c.id).where(items.c.unjudged <= until, items.c.route.in_(routes))
         return list(self._connection.scalars(query.order_by(items.c.unjudged)))
+
+    def gated(self, gates: Iterable[Gate], routes: Iterable[Route]) -> list[ItemState]:
+        """The live ones, in order of arrival."""
+        query = select(items).where(
+            items.c.gate.in_(gates),
+            items.c.route.in_(routes),
+            items.c.visibility == Visibility.LIVE,
+        )
+        return item_states(self._connection.execute(query.order_by(items.c.arrival)).all())
 
     def mark_judged(self, ids: Iterable[str]) -> None:
         for part in chunked(ids):

@@ -67,6 +67,7 @@ items = Table(
     Column("formed_by", Text),
     Column("section", Text),
     Column("language", Text),
+    Column("gate", Text, index=True),
     Column("copy_of", Text, index=True),
     Column("story", Text, index=True),
 )

@@ -5,6 +5,7 @@ has heights for full texts and for brief ones. All are fitted together, and a pe
 differences lets those with few pairs lean on their kin.
 """
 
+import dataclasses
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -20,7 +21,7 @@ from scipy.special import expit
 from verifier.errors import VerifierError
 from verifier.model.item import Kind
 from verifier.rule import Signal
-from verifier.scoring.weights import Curve, KindWeights, Weights
+from verifier.scoring.weights import LANGUAGE_SIGNALS, Curve, KindWeights, Weights
 from verifier.training.measurements import Measurements
 
 Floats = NDArray[np.float64]
@@ -61,7 +62,7 @@ class _Ramps:
         def climbed(at: Floats) -> Floats:
             return np.clip((at[:, None] - self.knots[:-1]) / np.diff(self.knots), 0, 1)
 
-        sign = self.signal.reach * (1 if self.signal.speaks == "for" else -1)
+        sign = self.signal.reach * (-1 if self.signal.speaks == "against" else 1)
         return sign * np.nan_to_num(climbed(values) - climbed(np.array([self.signal.neutral])))
 
     def curve(self, heights: Floats) -> Curve:
@@ -71,11 +72,49 @@ class _Ramps:
 
 
 def fit(sets: Sequence[Measurements], signals: dict[str, Signal]) -> Weights:
+    """English pairs shape the curves, where there are enough. Other pairs then add their own."""
     sets = [table.subset(~table.gated) for table in sets]
+    english = [_in_english(table) for table in sets]
+    is_enough = 2 * sum(map(len, english)) >= sum(map(len, sets))
+    general = {name: s for name, s in signals.items() if not name.startswith(LANGUAGE_SIGNALS)}
+    return with_other_languages(_fit(english if is_enough else sets, general), sets, signals)
+
+
+def with_other_languages(
+    weights: Weights, sets: Sequence[Measurements], signals: dict[str, Signal]
+) -> Weights:
+    """Adds the curves that make a score mean the same outside English. The rest stays as it is."""
+    signals = {name: s for name, s in signals.items() if name.startswith(LANGUAGE_SIGNALS)}
+    sets = [table.joined(table.alone) for table in sets if not table.is_abridged]
+    sets = [table.subset(~table.by_languages["english"] & ~table.gated) for table in sets]
+    sets = [table for table in sets if len(table)]
+    if not (sets and (ramps := _place_knots(sets, signals))):
+        return Weights.parse(weights.as_toml())
+    kinds = [kind for kind in Kind if any(table.kind is kind for table in sets)]
+    given = np.concatenate([t.scores(weights, LANGUAGE_SIGNALS.rstrip(".")) for t in sets])
+    nothing = np.zeros(_design(sets, kinds, ramps).shape[1])
+    parameters = _optimize(sets, kinds, ramps, nothing, given=given)
+    seen = _curves(sets, kinds, ramps, parameters[: -len(sets)].reshape(len(kinds), 2, -1))
+    return replace(
+        weights,
+        kinds={
+            kind: replace(ours, curves=ours.curves | _with_borrowed(kind, seen, signals))
+            for kind, ours in weights.kinds.items()
+        },
+    )
+
+
+def _in_english(table: Measurements) -> Measurements:
+    alone, look_alikes = (made and _in_english(made) for made in (table.alone, table.look_alikes))
+    whole = dataclasses.replace(table, alone=alone, look_alikes=look_alikes)
+    return whole.subset(table.by_languages["english"])
+
+
+def _fit(sets: Sequence[Measurements], signals: dict[str, Signal]) -> Weights:
+    sets = [table for table in sets if len(table)]
     for kind in {table.kind for table in sets}:
         if len({label for table in sets if table.kind is kind for label in table.relevant}) < 2:
             raise VerifierError(f"Fitting needs both relevant and irrelevant pairs of kind {kind}.")
-    sets = [table for table in sets if len(table)]
     kinds = [kind for kind in Kind if any(table.kind is kind for table in sets)]
     labelled, alone = sets, [table.joined(table.alone) for table in sets]
     sets = [table.joined(table.look_alikes) for table in alone]
@@ -87,15 +126,7 @@ def fit(sets: Sequence[Measurements], signals: dict[str, Signal]) -> Weights:
     parameters = _optimize(alone, kinds, ramps, parameters, lambda signal: signal.stands_in)
     parameters = _optimize(sets, kinds, ramps, parameters, lambda signal: signal.tells_look_alikes)
     heights = parameters[: -len(sets)].reshape(len(kinds), 2, -1)
-
-    seen = {
-        kind: {
-            name: ramp.curve(heights[row])
-            for name, ramp in ramps.items()
-            if len(_values([table for table in sets if table.kind is kind], name)) >= _FEWEST_VALUES
-        }
-        for row, kind in enumerate(kinds)
-    }
+    seen = _curves(sets, kinds, ramps, heights)
     fitted = {
         kind: KindWeights(full, 0.0, _with_borrowed(kind, seen, signals), brief)
         for kind, (full, brief) in zip(kinds, heights[:, :, -1].round(3).tolist(), strict=True)
@@ -105,6 +136,20 @@ def fit(sets: Sequence[Measurements], signals: dict[str, Signal]) -> Weights:
         real = [table for table in labelled if table.kind is kind and not table.is_abridged]
         fitted[kind] = replace(fitted[kind], threshold=_best_threshold(real, weights))
     return _for_all_kinds(fitted)
+
+
+def _curves(
+    sets: Sequence[Measurements], kinds: list[Kind], ramps: dict[str, _Ramps], heights: Floats
+) -> dict[Kind, dict[str, Curve]]:
+    """Each kind's, for the signals that its own pairs show often enough."""
+    return {
+        kind: {
+            name: ramp.curve(heights[row])
+            for name, ramp in ramps.items()
+            if len(_values([table for table in sets if table.kind is kind], name)) >= _FEWEST_VALUES
+        }
+        for row, kind in enumerate(kinds)
+    }
 
 
 def _values(sets: Sequence[Measurements], name: str) -> Floats:
@@ -133,25 +178,33 @@ def _optimize(
     ramps: dict[str, _Ramps],
     settled: Floats | None = None,
     may_rise: Callable[[Signal], bool] = lambda signal: True,
+    given: Floats | float = 0.0,
 ) -> Floats:
     """For each kind and length its ramps' heights and its prior; then an offset for each set.
 
     The offsets are thrown away. They take up a set's share of relevant pairs, which would
-    otherwise be put down to accidents such as having no dates.
+    otherwise be put down to accidents such as having no dates. `given` are points earned already.
     """
     # Each height's signal; None stands for the prior.
     owners = [*(ramp.signal for ramp in ramps.values() for _ in ramp.knots[1:]), None]
     cells, offsets = 2 * len(kinds), len(sets)
     if settled is None:
         lowest = np.append(
-            [0 if owner else -np.inf for owner in owners] * cells, [-np.inf] * offsets
+            [0 if owner and owner.speaks != "either" else -np.inf for owner in owners] * cells,
+            [-np.inf] * offsets,
         )
         start, highest = np.zeros(len(lowest)), np.full(len(lowest), np.inf)
     else:
         is_free = [bool(owner and may_rise(owner)) for owner in owners] * cells
         if not any(is_free):
             return settled
-        start = lowest = settled
+        is_two_way = [bool(owner and owner.speaks == "either") for owner in owners] * cells
+        start, lowest = (
+            settled,
+            np.where(
+                np.append(np.logical_and(is_free, is_two_way), [False] * offsets), -np.inf, settled
+            ),
+        )
         highest = np.where(is_free + [False] * offsets, np.inf, settled)
 
     design, penalty = _design(sets, kinds, ramps), _penalty(sets, kinds, ramps)
@@ -162,7 +215,7 @@ def _optimize(
 
     def loss(scaled: Floats) -> tuple[float, Floats]:
         parameters = scaled * unit
-        scores, pull = design @ parameters, penalty @ parameters
+        scores, pull = given + design @ parameters, penalty @ parameters
         misfit = shares @ (np.logaddexp(0, scores) - scores * relevant)
         gradient = (shares * (expit(scores) - relevant)) @ design + pull
         return misfit + parameters @ pull / 2, gradient * unit

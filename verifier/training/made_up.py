@@ -38,7 +38,7 @@ def look_alike_pairs(
     labelled: Sequence[tuple[Pair, bool]], analyzer: Analyzer, corpus: Corpus
 ) -> list[tuple[Pair, bool]]:
     """Right pairs made wrong by another city, name or year, in the corpus and alone."""
-    right = [pair for pair, relevant in labelled if relevant]
+    right = [pair for pair, relevant in labelled if relevant and pair.is_in_english]
     made = [*_moved(right), *_renamed(right), *_aged(right)]
     sides = corpus.sides(analyzer.analyze([item for _, item, _ in made]))
     wrong = [
@@ -56,7 +56,11 @@ def abridged_pairs(
 
     Feeds are labelled a few days at a time, so they cannot show what a month's gap means.
     """
-    full = [(pair, label) for pair, label in labelled if pair.is_between_seeds and not pair.brevity]
+    full = [
+        (pair, label)
+        for pair, label in labelled
+        if pair.is_between_seeds and pair.is_in_english and not pair.brevity
+    ]
     if 2 * len(full) < len(labelled):
         return
     sides = dict.fromkeys(side for pair, _ in labelled for side in (pair.seed, pair.candidate))

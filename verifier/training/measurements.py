@@ -10,7 +10,7 @@ from verifier.model.item import Kind
 from verifier.rule import Pair, Rule
 from verifier.scoring.chain import measure
 from verifier.scoring.registry import signals_of
-from verifier.scoring.weights import Curve, Weights
+from verifier.scoring.weights import LANGUAGE_SIGNALS, Curve, Weights
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,15 @@ class Measurements:
     def brevity(self) -> NDArray[np.float64]:
         """It is the value of a breakdown's prior row."""
         return np.nan_to_num(self.values.get(f"prior.{self.kind}", np.zeros(len(self))))
+
+    @property
+    def by_languages(self) -> dict[str, NDArray[np.bool_]]:
+        """Which pairs are in English, within another language, and across two."""
+        within, across = (
+            ~np.isnan(self.values.get(LANGUAGE_SIGNALS + name, np.full(len(self), np.nan)))
+            for name in ("within", "across")
+        )
+        return {"english": ~(within | across), "within": within, "across": across}
 
     def points(self, signal: str, curve: Curve) -> NDArray[np.float64]:
         full, brief = (np.interp(self.values[signal], curve.values, p) for p in curve.by_length)

@@ -16,6 +16,7 @@ from verifier.console.settings import Right
 from verifier.errors import VerifierError
 from verifier.front.cards import card_of, timeline_of
 from verifier.front.threads import Thread, more_on_this, thread_of
+from verifier.linguistics.language_names import language_code
 from verifier.model.item import Item, Kind
 from verifier.retrieval.search.addresses import at_address
 from verifier.serving.box import related_box
@@ -35,6 +36,7 @@ def related(
     kind: Annotated[tuple[Kind, ...], Query(description="May be repeated.")] = (),
     limit: Annotated[int, Query(ge=1, le=100)] = 10,
     more: Annotated[int, Query(ge=0, le=20, description="How many to add from the thread.")] = 0,
+    language: Annotated[Text | None, Query(description="Only items in it, such as fr.")] = None,
 ) -> Response:
     """Fill a related box. Pins come first, then the item's own pictures."""
     if (id is None) == (url is None):
@@ -43,9 +45,9 @@ def related(
         item = shown(session, id) if id else at_address(session, url or "")
         if not item:
             raise UnknownItemError("No item that may be shown has this address.")
-        entries = related_box(session, item, kind, limit)
+        entries = related_box(session, item, kind, limit, language)
         reasons = reasons_for(session, entries)
-        further = more_on_this(session, services.front_page, item, entries, more)
+        further = more_on_this(session, services.front_page, item, entries, more, language)
         items = live_items(session, (entry.id for entry in (*entries, *further)))
     box = [
         shapes.BoxCard(**asdict(card), why=why(entry, reasons), more_on_this=entry in further)
@@ -82,7 +84,9 @@ def thread(services: Served, id: Id) -> Response:
 @router.get("/items")
 def item(services: Served, id: Id) -> Item:
     """Read an item as it is stored. Evidence offsets count characters of these fields."""
-    return services.live_item(id)
+    with services.store.reading() as session:
+        stored = session.documents.items([id])
+        return stored[shown(session, id).id] if stored else services.live_item(id)
 
 
 @router.get("/stories", responses={200: described(shapes.StoryPage, "Newest first.")})
@@ -112,11 +116,17 @@ def stories(
 
 
 @router.get("/stories/{id}", responses={200: described(shapes.Story, "The story as it is now.")})
-def story(services: Served, id: Id) -> Response:
-    """Read a story. The id of a merged story gives the story that it is now part of."""
+def story(services: Served, id: Id, language: Text = "") -> Response:
+    """Read a story. The id of a merged story gives the story that it is now part of.
+
+    Its card prefers the `language`.
+    """
     with services.store.reading() as session:
         outline = outline_of(session, id)
-        card, timeline = card_of(session, outline.story), timeline_of(session, outline.story)
+        card, timeline = (
+            card_of(session, outline.story, language=language_code(language)),
+            timeline_of(session, outline.story),
+        )
         entries = [*outline.reports, *outline.attached]
         items = live_items(session, (entry.id for entry in entries))
     copies = {entry.id: entry.copies for entry in entries if entry.copies and entry.id in items}

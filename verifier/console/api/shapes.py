@@ -28,6 +28,7 @@ class Card(Struct):
     id: str
     kind: Kind
     title: str
+    language: str | None
     url: str | None
     thumbnail: str | None
     credit: str | None
@@ -135,6 +136,7 @@ def cards(entries: Iterable[Entry], items: Mapping[str, Item]) -> list[Card]:
             id=item.id,
             kind=item.kind,
             title=item.title or headline(item, _LONGEST_TITLE),
+            language=entry.state.language,
             url=web_address(item.url),
             thumbnail=web_address(item.thumbnail),
             credit=item.credit,

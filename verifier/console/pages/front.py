@@ -16,6 +16,7 @@ from verifier.store.coverage import Coverages
 
 _STORIES = 20
 _SECTIONS = 8
+_LANGUAGES = 12
 _DAY_OR_WEEK = (24, 168)
 _FEWEST_FOR_A_DAY = 4
 
@@ -40,12 +41,14 @@ def front_page(
             if len(stories) >= _FEWEST_FOR_A_DAY:
                 break
         sections = session.of(Coverages).sections(newest - span * 3600, _SECTIONS)
+        languages = session.of(Coverages).languages(newest - span * 3600, _LANGUAGES)
         sizes = {s.thread: len(session.threads.stories(s.thread)) for s in stories}
     return render(
         request,
         "front.html",
         stories=stories,
         sections=sections,
+        languages=languages,
         thread_sizes=sizes,
         category=category,
         language=language,

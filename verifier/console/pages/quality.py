@@ -12,8 +12,8 @@ from pydantic import BaseModel, Field
 from verifier.audit.blame import Blame
 from verifier.audit.gauges import QualityGauges
 from verifier.audit.intervals import Rate
-from verifier.audit.phrasing import awaiting_in_words
-from verifier.audit.report import KindReport, Report, report
+from verifier.audit.phrasing import awaiting_in_words, languages_in_words
+from verifier.audit.report import Estimates, KindReport, Report, report
 from verifier.audit.sample import Sample
 from verifier.console.rendering import NavEntry, render
 from verifier.console.services import Served, Services
@@ -34,14 +34,18 @@ class Interval(BaseModel):
     high: float
 
 
-class KindQuality(BaseModel):
-    kind: Kind
+class Rates(BaseModel):
     false_positives: Interval | None = Field(description="With 95% limits; null if unknown.")
     misses: Interval | None
     audited_passes: int
     audited_fails: int
+
+
+class KindQuality(Rates):
+    kind: Kind
     overruled_passes: int
     overruled_fails: int
+    languages: dict[str, Rates] = Field(description="By code, or across. Empty for English alone.")
 
 
 class Quality(BaseModel):
@@ -89,6 +93,7 @@ def quality_page(
         bars=_bars(chosen[0]) if chosen else [],
         blames=blames,
         links=links,
+        languages_in_words=languages_in_words,
         items=services.live_items(key for d in wrong for key in (d.seed, d.candidate)),
         awaiting=found.awaiting_replay and awaiting_in_words(found.awaiting_replay),
     )
@@ -101,12 +106,10 @@ def quality(services: Served, all_weights: bool = False) -> Quality:
     kinds = [
         KindQuality(
             kind=part.kind,
-            false_positives=_interval(estimates.false_positives),
-            misses=_interval(estimates.misses),
-            audited_passes=len(estimates.passes.audits),
-            audited_fails=len(estimates.fails.audits),
+            **dict(_rates(estimates)),
             overruled_passes=part.overruled_passes,
             overruled_fails=part.overruled_fails,
+            languages={code: _rates(each) for code, each in estimates.by_language.items()},
         )
         for part in found.kinds
         for estimates in [part.estimates(all_weights=all_weights)]
@@ -116,6 +119,15 @@ def quality(services: Served, all_weights: bool = False) -> Quality:
         awaiting_replay=found.awaiting_replay,
         target=found.target,
         kinds=kinds,
+    )
+
+
+def _rates(estimates: Estimates) -> Rates:
+    return Rates(
+        false_positives=_interval(estimates.false_positives),
+        misses=_interval(estimates.misses),
+        audited_passes=len(estimates.passes.audits),
+        audited_fails=len(estimates.fails.audits),
     )
 
 

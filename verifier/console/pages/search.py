@@ -68,7 +68,7 @@ def page(
         has_others = bool(kind and not hits and services.finder.find(session, q, limit=1))
     found = {"hits": hits, "groups": results.groups, "items": items, "has_senses": has_senses}
     found |= {"has_others": has_others, "is_address": is_address(q.strip())}
-    found["marked"] = {hit.id: with_marks(hit.snippet, q) for hit in hits}
+    found["marked"] = {hit.id: with_marks(hit.snippet, q, hit.language) for hit in hits}
     return render(request, "search.html", q=q, kind=kind, kinds=list(Kind), order=order, **found)
 
 

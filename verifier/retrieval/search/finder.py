@@ -1,7 +1,7 @@
 """Finds live stored items by their words."""
 
 import threading
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,7 +10,8 @@ from verifier.linguistics.words import terms
 from verifier.model.item import Item, Kind
 from verifier.retrieval.follower import Follower
 from verifier.retrieval.search.addresses import at_address, is_address
-from verifier.retrieval.search.postings import Postings
+from verifier.retrieval.search.postings import Postings, Readings
+from verifier.retrieval.search.readings import readings
 from verifier.store import Session
 from verifier.store.items import ItemState
 
@@ -50,16 +51,15 @@ class Finder:
         """
         if len(query) > LONGEST_QUERY:
             raise VerifierError(f"A query may have at most {LONGEST_QUERY} characters.")
-        kinds, keys, named = kinds or tuple(Kind), set(terms(query)), query.strip()
+        kinds, words, named = kinds or tuple(Kind), query, query.strip()
         if is_address(named):
             addressed = at_address(session, named)
             if addressed or "://" in named:
-                keys, named = set(), addressed.id if addressed else named
+                words, named = "", addressed.id if addressed else named
         with self._lock:
             self._catch_up(session)
-            ranked: Iterator[tuple[str, float]] = (
-                self._postings.ranked(keys, kinds, every_word=every_word) if keys else iter(())
-            )
+            asked = _read(words, self._postings.languages)
+            ranked = self._postings.ranked(asked, kinds, every_word=every_word)
         best: dict[str, tuple[ItemState, float]] = {}
         scores = {} if "\0" in query else {named: 0.0}
         scores |= islice(ranked, limit)
@@ -82,3 +82,11 @@ class Finder:
             if changed or live:
                 live.sort(key=lambda item: item.recency)
                 self._postings.update(changed, session.documents.entries(live))
+
+
+def _read(query: str, languages: Collection[str]) -> Readings:
+    asked: Readings = {}
+    for language in sorted({"en", *languages}):
+        for keys in filter(None, (frozenset(terms(each)) for each in readings(query, language))):
+            asked.setdefault(keys, []).append(language)
+    return asked

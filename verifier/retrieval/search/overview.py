@@ -7,7 +7,8 @@ import numpy as np
 
 from verifier.analysis.knowledge.packing import Floats, unit
 from verifier.analysis.knowledge.senses import Senses
-from verifier.linguistics.words import WORD, Span, term, terms
+from verifier.linguistics.words import Span, term, terms
+from verifier.retrieval.search.readings import places_of
 
 _MOST_SECTIONS = 30
 _SHORTEST_SECTION = 120  # characters
@@ -43,11 +44,9 @@ def overview(senses: Senses, text: str, vector: Floats, query: str = "") -> list
     return sections
 
 
-def with_marks(text: str, query: str) -> list[tuple[str, bool]]:
+def with_marks(text: str, query: str, language: str = "en") -> list[tuple[str, bool]]:
     """The text in pieces, each marked if it is a form of one of the query's words."""
-    wanted = set(terms(query))
-    marked = [word.span() for word in WORD.finditer(text) if term(word[0]) in wanted]
-    return _pieces(text, (0, len(text)), marked)
+    return _pieces(text, (0, len(text)), places_of(query, text, language))
 
 
 def _bounds(text: str) -> list[int]:

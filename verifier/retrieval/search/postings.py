@@ -14,9 +14,13 @@ _SEGMENT_SIZE = 1024
 _SATURATION = 1.2
 _LENGTH_PENALTY = 0.5
 _USUAL_TERMS = 300
+_COMMONEST = 0.001
 # A word in the headline or the lead counts as this many further mentions.
 _ZONE_BONUS = np.array([6, 2, 0], np.float32)
 _KINDS = {kind: number for number, kind in enumerate(Kind)}
+
+# Each way to read a query, and the languages of the items that it is for. English is for all.
+Readings = dict[frozenset[int], list[str]]
 
 
 class _Segment:
@@ -25,6 +29,7 @@ class _Segment:
     def __init__(self, entries: Sequence[IndexEntry]) -> None:
         self.ids = [entry.id for entry in entries]
         self.kinds = np.array([_KINDS[entry.kind] for entry in entries], np.int8)
+        self.languages = np.array([entry.language for entry in entries], str)
         self.recency = np.array([entry.recency for entry in entries])
         self.is_current = np.ones(len(entries), bool)
         terms = np.frombuffer(b"".join(entry.packed_terms for entry in entries), TERM)
@@ -42,11 +47,22 @@ class _Segment:
         is_current = self.is_current[self._rows[run]]
         return self._rows[run][is_current], self._strengths[run][is_current]
 
+    def scores(self, rarities: dict[int, float], every_word: bool) -> NDArray[np.float64]:
+        score, covered, words = np.zeros((3, len(self.ids)))
+        for key, worth in rarities.items():
+            rows, strengths = self.having(key)
+            score[rows] += worth * strengths.astype(float)
+            covered[rows] += worth
+            words[rows] += 1
+        is_enough = words >= (len(rarities) if every_word else 1)
+        return np.asarray(is_enough * score * covered / (sum(rarities.values()) or 1))
+
 
 class Postings:
     """Full segments never change, but for marks on what has left; the last is rebuilt."""
 
     def __init__(self, capacity: int) -> None:
+        self.languages: set[str] = set()
         self._capacity = capacity
         self._full: list[_Segment] = []
         self._places: dict[str, tuple[_Segment, int]] = {}
@@ -62,33 +78,33 @@ class Postings:
         for entry in entering:
             self._remove(entry.id)
             self._latest[entry.id] = entry
+            self.languages.add(entry.language)
             if len(self._latest) == _SEGMENT_SIZE:
                 self._seal()
         self._open = _Segment(list(self._latest.values()))
 
     def rarity(self, key: int) -> float:
         having = sum(len(segment.having(key)[0]) for segment in (*self._full, self._open))
-        return float(rarity(having / (len(self) + 1)))
+        return max(float(rarity(having / (len(self) + 1))), _COMMONEST)
 
     def ranked(
-        self, keys: Collection[int], kinds: Collection[Kind], *, every_word: bool
+        self, readings: Readings, kinds: Collection[Kind], *, every_word: bool
     ) -> Iterator[tuple[str, float]]:
         """Ids and scores, best first. Those that have more of the words lead, then the newest."""
-        rarities = {key: self.rarity(key) for key in keys}
+        rarities = {key: self.rarity(key) for key in set().union(*readings)}
         wanted = [_KINDS[kind] for kind in kinds]
         ids: list[str] = []
         scores, recency = [], []
         for segment in (*self._full, self._open):
-            score, covered, words = np.zeros((3, len(segment.ids)))
-            for key, worth in rarities.items():
-                rows, strengths = segment.having(key)
-                score[rows] += worth * strengths.astype(float)
-                covered[rows] += worth
-                words[rows] += 1
-            enough = words >= (len(rarities) if every_word else 1)
-            hits = np.flatnonzero(enough & np.isin(segment.kinds, wanted))
+            best = np.zeros(len(segment.ids))
+            for keys, languages in readings.items():
+                score = segment.scores({key: rarities[key] for key in keys}, every_word)
+                if "en" not in languages:
+                    score *= np.isin(segment.languages, languages)
+                best = np.maximum(best, score)
+            hits = np.flatnonzero((best > 0) & np.isin(segment.kinds, wanted))
             ids += [segment.ids[row] for row in hits.tolist()]
-            scores.append(score[hits] * covered[hits] / sum(rarities.values()))
+            scores.append(best[hits])
             recency.append(segment.recency[hits])
         everyone = np.concatenate(scores)
         order = np.lexsort((-np.concatenate(recency), -everyone))

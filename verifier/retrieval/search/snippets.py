@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from verifier.linguistics.words import WORD, stem, term, terms
 from verifier.model.item import Item
+from verifier.retrieval.search.readings import places_of
 
 LONGEST_SNIPPET = 240
 
@@ -14,6 +15,8 @@ _BREAK = re.compile(
     r"\n\s*|(?<=[.!?])(?<![A-Z]\.)(?<![A-Z][a-z]\.)(?<![A-Z][a-z]{2}\.)\s+(?=[A-Z“\"])"
     r"|(?<=[.!?][”\"])\s+(?=[A-Z“\"])"
 )
+_ANY_BREAK = re.compile(r"\n\s*|(?<=[^\W\d]{3}[.!?؟])\s+|(?<=[。！？])")
+_LONGEST_GLOSSED = 8000
 
 
 def sentence_with(item: Item, wording: str) -> str | None:
@@ -26,8 +29,13 @@ def sentence_with(item: Item, wording: str) -> str | None:
     return None
 
 
-def best_sentence(item: Item, query: str) -> str:
+def best_sentence(item: Item, query: str, language: str = "en") -> str:
     """The sentence of the text with most of the query's words; of equals, the first."""
+    if language != "en":
+        text = item.text[:_LONGEST_GLOSSED] or item.title
+        sentences = ((each, places_of(query, each, language)) for each in _ANY_BREAK.split(text))
+        best, places = max(sentences, key=lambda found: len(found[1]))
+        return _around(best, places[0][0] if places else 0)
     wanted = set(terms(query))
     opening = next(iter(_BREAK.split(item.text[:LONGEST_SNIPPET].strip())), "")
     return max(
@@ -50,4 +58,4 @@ def _around(sentence: str, place: int) -> str:
     if len(sentence) <= LONGEST_SNIPPET:
         return sentence.strip()
     start = sentence.rfind(" ", 0, max(place - LONGEST_SNIPPET // 3, 0)) + 1
-    return sentence[start : start + LONGEST_SNIPPET].rpartition(" ")[0]
+    return sentence[start : start + LONGEST_SNIPPET].rsplit(" ", 1)[0]

@@ -97,7 +97,8 @@ class CorpusSource(_ItemSource):
         self._postings.update((), entries)
 
     def _find(self, words: str, limit: int) -> list[tuple[Item, str]]:
-        ranked = self._postings.ranked(set(terms(words)), list(Kind), every_word=True)
+        asked = {frozenset(terms(words)): ["en"]}
+        ranked = self._postings.ranked(asked, list(Kind), every_word=True)
         items = (self._items[key] for key, _ in islice(ranked, limit))
         return [(item, str(item.published.date() if item.published else item.id)) for item in items]
 

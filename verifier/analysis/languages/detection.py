@@ -1,0 +1,72 @@
+"""Which language a text is in: the one that its item states, or else that its words show."""
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING
+
+from verifier.analysis.knowledge.background import shipped_background
+from verifier.linguistics.language_names import LANGUAGES, language_code
+from verifier.linguistics.words import FUNCTION_WORDS, WORD, fold
+
+if TYPE_CHECKING:
+    from py3langid.langid import LanguageIdentifier
+
+_LETTER = re.compile(r"[^\W\d_]")
+_LATIN_LETTER = re.compile(r"[A-Za-zÀ-ɏḀ-ỿ]")
+_CODE = re.compile("[a-z]{2,3}")
+_READ = 400
+_FEWEST_TELLING_WORDS = 3
+_ENGLISH_SHARE = 0.6
+# A language that cannot be judged must be far the likelier, or dialects would win by a hair.
+_ODDS_FOR_AN_UNKNOWN = 50
+_ODDS_AGAINST_ENGLISH = 2
+_ODDS_FROM_FEW_WORDS = 100
+_NEVER = 1e-30
+
+
+def language_of(text: str, declared: str | None) -> str:
+    """In doubt it is English. Feeds say English by default, so only that claim is checked."""
+    stated, text = language_code(declared or ""), text[:_READ]
+    if stated != "en" and (stated in LANGUAGES or _CODE.fullmatch(stated)):
+        return stated
+    if not text.isascii() and 2 * len(_LATIN_LETTER.findall(text)) < len(_LETTER.findall(text)):
+        return _likeliest(_chances(_LATIN_LETTER.sub("", text)))
+    # Names look foreign in any language, so only lower-case words can speak against English.
+    words = [word for word in WORD.findall(text) if word.islower() and word.isalpha()]
+    ordinary = shipped_background().ordinary_words
+    english = sum(w in FUNCTION_WORDS or (len(w) > 3 and fold(w) in ordinary) for w in words)
+    strange = len(words) - english
+    is_little = strange < _FEWEST_TELLING_WORDS
+    if is_little and (stated == "en" or english > strange or not strange):
+        return "en"
+    if not is_little and english >= _ENGLISH_SHARE * len(words):
+        return "en"
+    of_words, of_all = _chances(" ".join(words)), _chances(text)
+    language = _likeliest({code: of_words[code] * of_all[code] for code in of_all})
+    odds = [each[language] / (each["en"] + _NEVER) for each in (of_words, of_all)]
+    if is_little:
+        is_clear = odds[0] > 1 and odds[1] > _ODDS_FROM_FEW_WORDS and language in LANGUAGES
+    else:
+        is_clear = min(odds) > _ODDS_AGAINST_ENGLISH
+    return language if is_clear else "en"
+
+
+def _chances(text: str) -> dict[str, float]:
+    chances: dict[str, float] = {}
+    for language, chance in identifier().rank(text):
+        chances.setdefault(language_code(language), chance)
+    return chances
+
+
+def _likeliest(chances: dict[str, float]) -> str:
+    return max(
+        chances, key=lambda code: chances[code] * (_ODDS_FOR_AN_UNKNOWN if code in LANGUAGES else 1)
+    )
+
+
+@cache
+def identifier() -> "LanguageIdentifier":
+    """Half a second and 90 MB, which most runs never need."""
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

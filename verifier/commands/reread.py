@@ -1,0 +1,43 @@
+"""`verifier reread`: judges the stored items that were gated for their language."""
+
+from collections import Counter
+
+from typer import Typer
+
+from verifier.commands.display.terminal import Refusals, note, progress
+from verifier.commands.options import Db, ModelFolder, Panel
+
+app = Typer()
+
+
+@app.command(rich_help_panel=Panel.OPERATE)
+def reread(db: Db = None, models: ModelFolder = None) -> None:
+    """Judge the stored items that were gated for their language, oldest first."""
+    from verifier.analysis.downloads import multilingual_folder
+    from verifier.engine import Engine
+    from verifier.ingest import Ingest
+    from verifier.model.profile import LANGUAGE_GATES
+    from verifier.requests import Revisit
+    from verifier.settings import Settings
+    from verifier.store import Store
+    from verifier.store.items import Route
+
+    settings = Settings.load(db=db, models=models)
+    refusals, counts, size = Refusals(), Counter[str](), settings.batch_size
+    with Store(settings.db, create=False) as store, progress("Items") as advance:
+        for route, *others in ([Route.ARCHIVE], [Route.NEWS, Route.UNLISTED]):
+            with store.reading() as session:
+                gated = session.items.gated(LANGUAGE_GATES, [route, *others])
+            if not gated:
+                continue
+            multilingual_folder(settings.models)
+            is_quiet = route is Route.ARCHIVE
+            ingest = Ingest(store, Engine.load(settings), settings.index_size, route, is_quiet)
+            for start in range(0, len(gated), size):
+                part = gated[start : start + size]
+                result = ingest.process([Revisit(item.id, reread=True) for item in part])
+                refusals.add(*result.refusals)
+                counts.update("gated" if item.gate else "judged" for item in result.changed)
+                advance(counts.total(), None)
+    note(f"{counts['judged']} items judged; {counts['gated']} are in a language that is not.")
+    refusals.exit()

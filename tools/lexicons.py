@@ -54,16 +54,16 @@ def compile_lexicon(language: str, spellings: Spellings, translator: Translator)
     found = translator.counterparts(list(map(spellings.as_written, vocabulary)), recipe["cue"])
     lexicon = _with_words(lexicon, dict(zip(vocabulary, found, strict=True)), spellings)
     in_use = {*wordfreq.top_n_list(language, _WORDS_THAT_MAY_BE_PLACES), *vocabulary}
-    cities = {
-        key: city
-        for key, city in locales.cities_abroad().items()
+    places = {
+        key: place
+        for key, place in (locales.cities_abroad() | locales.regions_abroad(language)).items()
         if _is_in_use(key, in_use) and not lexicon.words.get(key) and not _is_a_persons_name(key)
     }
     own = locales.lexicon_from_libraries(language).names | _inverted(recipe.get("names", {}))
     # Headlines often leave the accent off a capital.
     names = {_without_first_accent(key): name for key, name in own.items()} | own
     phrases = lexicon.phrases | _inverted(recipe.get("phrases", {}))
-    return replace(lexicon, names=lexicon.names | cities | names, phrases=phrases)
+    return replace(lexicon, names=lexicon.names | places | names, phrases=phrases)
 
 
 def _without_first_accent(key: str) -> str:

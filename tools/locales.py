@@ -1,5 +1,6 @@
 """What libraries know of a language: Unicode's CLDR, spaCy's stop words, Snowball and GeoNames."""
 
+import gettext
 import gzip
 import re
 from collections.abc import Iterator
@@ -8,6 +9,7 @@ from functools import cache
 from importlib import import_module
 
 import msgspec
+import pycountry
 import Stemmer
 from babel import Locale, localedata
 from countryinfo import all_countries
@@ -76,6 +78,21 @@ def cities_abroad() -> dict[str, str]:
         and not (name.isupper() or name.islower())
         and (city["population"] >= _WORLD_CITY or _may_be_respelt(name, city["name"]))
         and 10 * taken.get(fold(name), 0) < city["population"]
+    }
+
+
+def regions_abroad(language: str) -> dict[str, str]:
+    """ISO 3166's states and provinces by their names in a language."""
+    own, english = (
+        gettext.translation("iso3166-2", pycountry.LOCALES_DIR, [code], fallback=True).gettext
+        for code in (language, "en")
+    )
+    names = sorted(each.name for each in pycountry.subdivisions if not each.parent_code)
+    plain = ((own(name), re.split(r" \[|,", english(name))[0]) for name in names)
+    return {
+        phrase_key(form): name
+        for form, name in plain
+        if not is_a_name_in_english(form) and phrase_key(form) != phrase_key(name)
     }
 
 

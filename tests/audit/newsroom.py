@@ -39,7 +39,15 @@ class Newsroom:
         self._numbers = count()
 
     def decide(
-        self, pairs, *, related=None, likeness=None, source="wire", days_ago=0, by="shipped"
+        self,
+        pairs,
+        *,
+        related=None,
+        likeness=None,
+        source="wire",
+        days_ago=0,
+        by="shipped",
+        language="en",
     ):
         """Log decisions on new photos. By default likeness is random, and the truth follows it."""
         made, items = [], []
@@ -64,7 +72,11 @@ class Newsroom:
             session.documents.save(items)
             session.items.save(
                 ItemState(
-                    id=item.id, kind=item.kind, source=item.source, visibility=Visibility.LIVE
+                    id=item.id,
+                    kind=item.kind,
+                    source=item.source,
+                    visibility=Visibility.LIVE,
+                    language=language if item.kind is Kind.IMAGE else "en",
                 )
                 for item in items
             )

@@ -51,3 +51,14 @@ def test_readers_see_the_rates_but_cannot_audit(desk):
     client.headers["Authorization"] = "Bearer reader-key"
     assert client.get("/quality").status_code == 200
     assert client.get("/audit").status_code == client.post("/api/audits").status_code == 403
+
+
+def test_rates_tell_languages_apart(desk, client):
+    desk.decide(6, likeness=3, related=True)
+    assert client.get("/api/quality").json()["kinds"][0]["languages"] == {}
+    desk.decide(4, likeness=3, related=False, language="fr")
+    desk.audit()
+    rates = client.get("/api/quality").json()["kinds"][0]["languages"]
+    found = {k: (v["audited_passes"], v["false_positives"]["estimate"]) for k, v in rates.items()}
+    assert found == {"en": (6, 0), "across": (4, 1)}
+    assert "Across languages" in client.get("/quality").text

@@ -131,14 +131,9 @@ def test_a_photo_credit_is_no_evidence(engine):
     ("fields", "gate"),
     [
         ({"text": "Flood"}, "too_little_text"),
-        ({"text": FLOOD["text"], "language": "de-AT"}, "unsupported_language"),
-        ({"text": "河川が氾濫し、600人が避難した。"}, "unsupported_language"),
+        ({"text": FLOOD["text"], "language": "sw-KE"}, "unsupported_language"),
         (
-            {"text": "La rivière a débordé à Carlisle et des centaines de personnes ont fui."},
-            "unsupported_language",
-        ),
-        (
-            {"text": "Der Fluss ist in Carlisle über die Ufer getreten und hat viele vertrieben."},
+            {"text": "Umapaw ang ilog sa Carlisle at daan-daang tao ang lumikas."},
             "unsupported_language",
         ),
         ({"text": "Jürgen Klopp, José Mourinho and Zlatan Ibrahimović in São Paulo"}, None),

@@ -78,3 +78,17 @@ def test_a_value_is_weighed_by_how_much_text_there_is():
     brief.values["a.overlap"] = np.random.default_rng(4).random(len(brief))
     curve = fit([simulated(), brief], SIGNALS).kinds[Kind.ARTICLE].curves["a.overlap"]
     assert curve.at(1, brevity=1) < 1 < 4 < curve.at(1, brevity=0)
+
+
+def test_other_languages_are_calibrated_and_leave_english_as_it_is(weights):
+    """Across languages the overlap reads 0.2 too low, which is worth one point."""
+    across = simulated(size=2000, seed=3)
+    across.values["a.overlap"] -= 0.2
+    across = across.subset(across.values["a.overlap"] > 0)
+    across.values["languages.across"] = np.ones(len(across))
+    english = simulated()
+    english.values["languages.across"] = np.full(len(english), np.nan)
+    signals = SIGNALS | {"languages.across": Signal("either", knots=(0, 1))}
+    curves = fit([english, across], signals).kinds[Kind.ARTICLE].curves
+    assert curves["languages.across"].at(1) == pytest.approx(1, abs=0.25)
+    assert curves["a.overlap"] == weights.kinds[Kind.ARTICLE].curves["a.overlap"]

@@ -13,6 +13,7 @@ from verifier.commands.options import ModelFolder, Panel
 from verifier.commands.top import print_front_page
 
 SAMPLE = Path(__file__).parent / "sample.jsonl"
+SAMPLE_IN_OTHER_LANGUAGES = SAMPLE.with_name("sample-languages.jsonl")
 
 app = Typer()
 
@@ -22,12 +23,13 @@ def demo(
     db: Annotated[str, Option(help="Where to keep the demo's store.")] = "demo.db",
     models: ModelFolder = None,
 ) -> None:
-    """Run a fictional sample, and show its front page and two breakdowns."""
+    """Run a fictional sample, and show its front page and three breakdowns."""
     from verifier.api import Verifier
     from verifier.commands.display.waterfall import waterfall
     from verifier.readers import Record, read_inputs
 
-    items = {r.item.id: r.item for r in read_inputs([str(SAMPLE)]) if isinstance(r, Record)}
+    records = read_inputs([str(SAMPLE), str(SAMPLE_IN_OTHER_LANGUAGES)])
+    items = {r.item.id: r.item for r in records if isinstance(r, Record)}
     screen = console()
     with Verifier(db, models=models) as verifier:
         verifier.add(items.values())
@@ -44,6 +46,10 @@ def demo(
         screen.print(
             "Why two look-alike fires stay apart:\n",
             waterfall(verifier.explain("fire-bristol-1", "fire-leeds-1")),
+        )
+        screen.print(
+            "Why a German and a Spanish report are one story:\n",
+            waterfall(verifier.explain("ferry-bergen-es", "ferry-bergen-de")),
         )
     screen.print(
         "To open it in the editors' console, run this and visit http://127.0.0.1:8000/?hours=168\n\n"

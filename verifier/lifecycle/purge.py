@@ -9,6 +9,7 @@ from verifier.errors import VerifierError
 from verifier.lifecycle.deliveries import Deliveries
 from verifier.lifecycle.recording import record
 from verifier.model.item import Status
+from verifier.requests import Revisit
 from verifier.store import Session, Store
 from verifier.store.items import Visibility
 
@@ -24,7 +25,7 @@ def purge(store: Store, ids: Sequence[str]) -> int:
     for start in range(0, len(ids), _ITEMS_A_TRANSACTION):
         with store.writing() as session:
             gone = purged_with(session, set(ids[start : start + _ITEMS_A_TRANSACTION]) - done)
-            batch = Deliveries.apply(session, (), due=gone)
+            batch = Deliveries.apply(session, (), due=list(map(Revisit, gone)))
             for key in gone:
                 batch.states[key] = replace(
                     batch.states[key],

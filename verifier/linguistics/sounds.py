@@ -9,9 +9,10 @@ from rapidfuzz import fuzz
 
 # Letters that stand for one sound in different languages' transcriptions; the longest first.
 _SPELLINGS = {
-    "tsch": "x", "dsch": "x", "sch": "x", "tch": "x", "dzh": "x", "dj": "x", "sh": "x", "zh": "x",
-    "ch": "h", "kh": "h", "ph": "f", "th": "t", "ck": "k", "ou": "u", "oo": "u", "ee": "i",
-    "ce": "se", "ci": "si", "c": "k", "q": "k", "x": "ks", "z": "s", "w": "v", "j": "i", "y": "i",
+    "shch": "x", "tsch": "x", "dsch": "x", "sch": "x", "tch": "x", "dzh": "x", "dj": "x", "sh": "x",
+    "zh": "x", "sz": "x", "cz": "x", "ch": "h", "kh": "h", "ph": "f", "th": "t", "ck": "k",
+    "ou": "u", "oo": "u", "ee": "i", "ce": "se", "ci": "si", "c": "k", "q": "k", "x": "ks",
+    "z": "s", "w": "v", "j": "i", "y": "i",
 }  # fmt: skip
 _SPELLING = re.compile("|".join(_SPELLINGS))
 _DOUBLED = re.compile(r"(.)\1+")

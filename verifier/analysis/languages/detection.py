@@ -13,7 +13,10 @@ if TYPE_CHECKING:
 
 _LETTER = re.compile(r"[^\W\d_]")
 _LATIN_LETTER = re.compile(r"[A-Za-zÀ-ɏḀ-ỿ]")
+_WITHIN_A_NAME = re.compile(r"(?<=[a-z]) (?:v[ao]n(?: de[nr])?|d[aeiu]|de la|d[ao]s|bin) (?=[A-Z])")
 _CODE = re.compile("[a-z]{2,3}")
+# Words that no other language has. Beside them, a few foreign ones are a dish or a title.
+_ENGLISH = re.compile(r"\b(?:the|with|and|from|[Aa]n? \w+ of)\b")
 _READ = 400
 _FEWEST_TELLING_WORDS = 3
 _ENGLISH_SHARE = 0.6
@@ -32,7 +35,11 @@ def language_of(text: str, declared: str | None) -> str:
     if not text.isascii() and 2 * len(_LATIN_LETTER.findall(text)) < len(_LETTER.findall(text)):
         return _likeliest(_chances(_LATIN_LETTER.sub("", text)))
     # Names look foreign in any language, so only lower-case words can speak against English.
-    words = [word for word in WORD.findall(text) if word.islower() and word.isalpha()]
+    words = [
+        word
+        for word in WORD.findall(_WITHIN_A_NAME.sub(" ", text))
+        if word.islower() and word.isalpha()
+    ]
     ordinary = shipped_background().ordinary_words
     english = sum(w in FUNCTION_WORDS or (len(w) > 3 and fold(w) in ordinary) for w in words)
     strange = len(words) - english
@@ -47,7 +54,9 @@ def language_of(text: str, declared: str | None) -> str:
     if is_little:
         is_clear = odds[0] > 1 and odds[1] > _ODDS_FROM_FEW_WORDS and language in LANGUAGES
     else:
-        is_clear = min(odds) > _ODDS_AGAINST_ENGLISH
+        is_clear = min(odds) > _ODDS_AGAINST_ENGLISH and not (
+            english >= strange and _ENGLISH.search(text)
+        )
     return language if is_clear else "en"
 
 

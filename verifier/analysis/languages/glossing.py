@@ -23,7 +23,7 @@ _CURRENCIES = {"€": "euros", "$": "dollars", "£": "pounds"}
 _WITHIN_NAMES = frozenset(("bin", "da", "de", "del", "der", "van", "von"))
 _WITHIN_PHRASES = re.compile(r"[-–'’.]? ?")
 _SENTENCE_BREAK = re.compile(r"[.!?:;\n«»“”„\"¿¡|–—(]| [- ]")
-_PUNCTUATION = re.compile(r"[\n,.:;!?()]")
+_PUNCTUATION = re.compile(r"[,.:;!?]|(?P<aside>[()|]| --? )")
 _LATIN = re.compile("[a-zß-ɏ]")
 _TIGHT = re.compile(r"[-–:]")
 _FRACTION = re.compile(r"([.,٫])(\d+)$")
@@ -240,6 +240,6 @@ def _gap(source: str, last: _Piece | None, piece: _Piece) -> str:
     if "\n" in source:
         return f"\n{currency}"
     if (mark := _PUNCTUATION.search(anyascii(source))) and not is_an_ordinal:
-        return f"{mark[0] if mark[0] not in '()' else ','} {currency}"
+        return f"{',' if mark['aside'] else mark[0]} {currency}"
     # Two names or numbers must not run into one where the words between them are left out.
     return f" and {currency}" if are_alike and any(map(str.isalpha, source)) else f" {currency}"

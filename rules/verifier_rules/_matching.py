@@ -65,7 +65,7 @@ def match_names(
     lacking: dict[Side, list[Name]] = {pair.seed: [], pair.candidate: []}
     for side, other in ((pair.seed, pair.candidate), (pair.candidate, pair.seed)):
         for name in names(side):
-            if not (found := find(name, other) or _by_sound(name, side, other, names(other))):
+            if not (found := find(name, other) or _by_sound(name, side, other, names)):
                 lacking[side].append(name)
                 continue
             span, zone, rare = found
@@ -107,11 +107,13 @@ def by_words(name: Name, other: Side, among: Sequence[Name]) -> Found | None:
     return None
 
 
-def _by_sound(name: Name, side: Side, other: Side, among: Sequence[Name]) -> Found | None:
+def _by_sound(
+    name: Name, side: Side, other: Side, names: Callable[[Side], Sequence[Name]]
+) -> Found | None:
     """Another language's spelling of the name's last word, unless that is another kind of name."""
     if side.profile.language == other.profile.language:
         return None
-    sound = sound_of(name.words[-1])
+    sound, among = sound_of(name.words[-1]), (*names(other), *other.profile.other_names)
     for word, span, zone in other.profile.possible_names.get(sound.frame, ()):
         has_vowels = has_case(side.profile.quote(name.span)) and has_case(other.profile.quote(span))
         if not sound.is_like(sound_of(word), has_vowels=has_vowels):
@@ -127,6 +129,10 @@ def _by_sound(name: Name, side: Side, other: Side, among: Sequence[Name]) -> Fou
             ):
                 return Found(theirs.span, theirs.zone, 1.0)
     return None
+
+
+def _all_names(side: Side) -> Sequence[Name]:
+    return side.profile.names
 
 
 def _begin_alike(one: Name, other: Name) -> bool:
@@ -164,7 +170,7 @@ def absence(signal: str, pair: Pair, lacking: dict[Side, list[Name]]) -> Iterabl
             for n in lacking[side]
             if n.zone < Zone.BODY
             and is_absent(n, other)
-            and not _by_sound(n, side, other, other.profile.names)
+            and not _by_sound(n, side, other, _all_names)
         ][:_SHOWN]
         for side, other in pair.directions
     }

@@ -55,7 +55,7 @@ def language_of(text: str, declared: str | None) -> str:
         is_clear = odds[0] > 1 and odds[1] > _ODDS_FROM_FEW_WORDS and language in LANGUAGES
     else:
         is_clear = min(odds) > _ODDS_AGAINST_ENGLISH and not (
-            english >= strange and _ENGLISH.search(text)
+            english + 1 >= strange and _ENGLISH.search(text)
         )
     return language if is_clear else "en"
 

@@ -20,7 +20,8 @@ from typer import Typer
 from verifier import Item, Verifier
 from verifier.engine import Engine
 from verifier.ingest import Ingest
-from verifier.model.profile import TERM, IndexEntry, pack_embedding, unpack_embedding
+from verifier.model.index_entry import IndexEntry
+from verifier.model.profile import TERM, pack_embedding, unpack_embedding
 from verifier.readers import Record, read_inputs
 from verifier.retrieval.index import Candidates
 from verifier.settings import Settings
@@ -41,7 +42,7 @@ def index(store: Path, articles: Path, size: int, count: int = 512):
     with tempfile.TemporaryDirectory() as folder, Store(shutil.copy(store, folder)) as copy:
         ingest = Ingest(copy, Engine.load(Settings()), size + count)
         with copy.reading() as session:
-            real = list(session.documents.entries(session.items.most_recent(size, [Route.NEWS])))
+            real = list(session.gists.entries(session.items.most_recent(size, [Route.NEWS])))
         held, stands_for = ingest.recent.index, {}
         for start in range(len(held), size, 10_000):
             mixtures = [mixture(n, real) for n in range(start, min(start + 10_000, size))]

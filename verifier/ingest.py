@@ -22,7 +22,7 @@ from verifier.model.profile import Gate, Profile
 from verifier.readers import Record, Refusal
 from verifier.requests import PairRequest, Request, Result, Revisit, VerdictRequest
 from verifier.retrieval import sagas
-from verifier.retrieval.follower import Follower
+from verifier.retrieval.index import Index
 from verifier.retrieval.pairing import Pairing
 from verifier.retrieval.recent import RecentItems
 from verifier.serving.items import not_shown, shown
@@ -64,7 +64,9 @@ class Ingest:
         self.engine = engine
         self.seconds_under_lock = 0.0
         routes = [route] if route is Route.ARCHIVE else [Route.NEWS, Route.ARCHIVE]
-        self.recent = RecentItems(Follower(index_size, routes), engine.analyzer, index_size)
+        self.recent = RecentItems(
+            Index(index_size, engine.settings.index_days), routes, engine.analyzer
+        )
         self._route = route
         self._quiet = quiet
         with store.reading() as session:
@@ -74,10 +76,20 @@ class Ingest:
         self._next_look = time.monotonic()
         self._to_reread: list[str] = []
 
-    def process(self, requests: Sequence[Request]) -> Result:
-        """A request that fails is refused alone. After an outage, send the same again."""
+    def prepare_to_serve(self) -> None:
+        """Load now what would otherwise hold up the first item that needs it."""
+        self.engine.analyzer.prepare_to_serve()
+        with self.store.reading() as session:
+            self.recent.load_older(session)
+
+    def process(self, requests: Sequence[Request], upcoming: Sequence[Record] = ()) -> Result:
+        """A request that fails is refused alone. After an outage, send the same again.
+
+        While these are judged, helpers may analyse the `upcoming`, which the next call will bring.
+        """
         try:
             result, origins = self._accept(requests)
+            self._look_ahead(upcoming)
             given = [request for request in requests if isinstance(request, PairRequest)]
             result.extend(self._judge(origins, given))
             for request in requests:
@@ -169,6 +181,12 @@ class Ingest:
                 if not _unread(session, batch, profiles):
                     is_quiet = self._quiet_for(session, batch.states)
                     return record(session, batch, profiles, is_quiet), batch.origins
+
+    def _look_ahead(self, records: Sequence[Record]) -> None:
+        if records and self.recent.pool.helpers:
+            with self.store.reading() as session:
+                batch = Deliveries.apply(session, [(record, self._route) for record in records])
+                self.recent.analyze_ahead(_unread(session, batch, {}))
 
     def _judge(self, origins: dict[str, str], given: Sequence[PairRequest]) -> Result:
         """Search and judge, without the lock."""

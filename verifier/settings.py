@@ -69,7 +69,8 @@ class Settings(BaseSettings):
     models: Path = Field(default_factory=lambda: user_cache_path("news-relevance-verifier"))
     weights: Path | None = None
     taxonomy: Path | None = None
-    index_size: int = Field(default=50_000, ge=1)
+    index_size: int = Field(default=200_000, ge=1)
+    index_days: float | None = Field(default=None, gt=0)
     languages: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_languages)] = ()
     batch_size: int = Field(default=64, ge=1, le=2000)
     keep_failed_days: float | None = Field(default=None, gt=0)

@@ -51,8 +51,8 @@ def _work(settings: KafkaSettings, number: int, health: Health) -> None:
         for lost in health.patiently("worker", lambda: recovery.expired_input(settings, store)):
             log.error("%s: %s", lost.origin, lost.cause)
         engine = Engine.load(settings)
-        engine.analyzer.prepare_to_serve()
         ingest = health.patiently("worker", lambda: Ingest(store, engine, settings.index_size))
+        health.patiently("worker", ingest.prepare_to_serve)
         gc.freeze()  # The models stay for good, so the collector need never look at them.
         log.info("Consuming %s into %s", ", ".join(settings.inputs), store.name)
 

@@ -4,8 +4,9 @@ import pytest
 from tests.news import send
 from verifier.errors import VerifierError
 from verifier.lifecycle.purge import purge
+from verifier.model.index_entry import IndexEntry
 from verifier.model.item import Kind
-from verifier.model.profile import TERM, IndexEntry
+from verifier.model.profile import TERM
 from verifier.retrieval.search import Finder
 from verifier.retrieval.search.postings import Postings
 

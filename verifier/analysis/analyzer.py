@@ -33,6 +33,13 @@ _FEWEST_TERMS = 2
 _LONGER_THAN_A_SUMMARY = 700
 
 
+class Job(NamedTuple):
+    """An item, and what in it is only its source's furniture."""
+
+    item: Item
+    furniture: Collection[str] = ()
+
+
 class _Reading(NamedTuple):
     """What the models made of a page or, as a `gate`, why they could not."""
 
@@ -52,6 +59,7 @@ class Analyzer:
         languages: Collection[str] = (),
     ) -> None:
         self.languages = frozenset(languages or LANGUAGES)
+        self._folder = model_folder
         self._multilingual = models.multilingual(model_folder)
         self._parser = models.parser(model_folder)
         self._embedder = models.embedder(model_folder)
@@ -62,6 +70,10 @@ class Analyzer:
         knowledge = background_digest(), taxonomy.digest, known.digest
         self.version = "-".join([str(_REVISION), *knowledge, *([senses.digest] if senses else [])])
 
+    def __reduce__(self) -> tuple[type["Analyzer"], tuple[object, ...]]:
+        """Another process loads the models for itself."""
+        return Analyzer, (self._folder, self._taxonomy, self._known, self._senses, self.languages)
+
     def prepare_to_serve(self) -> None:
         """Load what only rare items need, and from now on never wait for a download."""
         identifier()
@@ -71,9 +83,12 @@ class Analyzer:
         return self._multilingual.get() is not None
 
     def analyze(self, items: Sequence[Item], furniture: Furniture | None = None) -> list[Profile]:
-        if not items:
+        return self.read([Job(item, furniture.within(item) if furniture else ()) for item in items])
+
+    def read(self, jobs: Sequence[Job]) -> list[Profile]:
+        if not jobs:
             return []
-        pages = [lay_out(item, furniture.within(item) if furniture else ()) for item in items]
+        items, pages = [job.item for job in jobs], [lay_out(*job) for job in jobs]
         languages = [language_of(p.opening, i.language) for i, p in zip(items, pages, strict=True)]
         parses = self._parser.parse(
             [

@@ -4,7 +4,7 @@ import signal
 import threading
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -59,13 +59,14 @@ def run(
     ] = None,
 ) -> None:
     """Find each item's candidates, judge every pair, form stories, and store it all."""
+    from verifier.analysis.pool import Pool, spare_cores
     from verifier.chores import doing_chores
     from verifier.engine import Engine
     from verifier.ingest import Ingest
     from verifier.lifecycle.editions import edition_of
-    from verifier.readers import polling, read_inputs
+    from verifier.readers import Record, polling, read_inputs
     from verifier.readers.backfill import in_order_of_publication
-    from verifier.readers.batches import in_batches, with_pauses
+    from verifier.readers.batches import in_batches, with_next, with_pauses
     from verifier.readers.files import check_inputs, is_pipe
     from verifier.serving.outfile import OutFile
     from verifier.settings import Settings
@@ -113,14 +114,16 @@ def run(
     with (
         Store(settings.db) as store,
         doing_chores(store, settings) if follow or is_piped else nullcontext(),
+        closing(Pool(0 if follow or is_piped else spare_cores())) as pool,
         progress("Items") as advance,
     ):
         route = Route.ARCHIVE if backfill else Route.NEWS
         out_file = OutFile(out, store) if out else None
         ingest = Ingest(store, engine, settings.index_size, route, quiet=backfill and not publish)
-        for outcomes in batches(store):
+        ingest.recent.pool = pool
+        for outcomes, upcoming in with_next(batches(store), bool(pool.helpers)):
             batch = list(refusals.sift(outcomes))
-            result = ingest.process(batch)
+            result = ingest.process(batch, [each for each in upcoming if isinstance(each, Record)])
             result.extend(ingest.tend() if outcomes or follow else ingest.tend_fully())
             refusals.add(*result.refusals)
             refusals.skip(*result.skips)

@@ -80,7 +80,7 @@ class Server(uvicorn.Server):
         """So that no editor's click has to wait for all that the workers wrote meanwhile."""
         services = self._services
         with services.ingest() as ingest:
-            ingest.engine.analyzer.prepare_to_serve()
+            ingest.prepare_to_serve()
             for refusal in ingest.tend().refusals:
                 log.warning("%s: not judged: %s", refusal.origin, refusal.cause)
             with services.store.reading() as session:

@@ -71,7 +71,7 @@ def read_reports(session: Session, seeds: Sequence[ItemState]) -> list[LeadRepor
     """In the order given, less any that has just been purged."""
     items = session.documents.items(seed.id for seed in seeds)
     parses = session.of(Parses).get(items)
-    vectors = {entry.id: entry.packed_embedding for entry in session.documents.entries(seeds)}
+    vectors = {entry.id: entry.packed_embedding for entry in session.gists.entries(seeds)}
     return [
         LeadReport(
             items[s.id],

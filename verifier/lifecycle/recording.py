@@ -30,7 +30,7 @@ def record(
     changed = [_numbered(batch, change) for change in changes]
     known = [item for item in changed if item.id in batch.before]
     # A copy is one no longer if it is hidden, or its text is now another.
-    texts = {entry.id: entry.text_key for entry in session.documents.entries(known)}
+    texts = {entry.id: entry.text_key for entry in session.gists.entries(known)}
     leaving = [
         item.id
         for item in known

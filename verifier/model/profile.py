@@ -23,7 +23,7 @@ from verifier.linguistics.syntax import Phrase, Token
 from verifier.linguistics.word_sense import WordSense
 from verifier.linguistics.words import Span, term, terms
 from verifier.model.gloss import Gloss
-from verifier.model.item import Item, Kind
+from verifier.model.item import Item
 
 Key = TypeVar("Key")
 
@@ -333,26 +333,6 @@ class Profile(Struct, frozen=True, dict=True, eq=False):
             return item
 
         return msgspec.msgpack.decode(packed, type=Profile, dec_hook=restore_item)
-
-
-class IndexEntry(Struct, frozen=True):
-    """The part of a profile that search needs. `recency` decides who leaves a full index."""
-
-    id: str
-    kind: Kind
-    text_key: str
-    published: float | None
-    recency: float
-    packed_terms: bytes
-    packed_embedding: bytes
-    language: str = "en"
-
-    @classmethod
-    def of(cls, profile: Profile, recency: float) -> "IndexEntry":
-        item = profile.item
-        published = item.published.timestamp() if item.published else None
-        packed = profile.packed_terms, profile.packed_embedding, profile.language
-        return cls(item.id, item.kind, profile.text_key, published, recency, *packed)
 
 
 def _grouped(names: Iterable[Name], keys: Callable[[Name], Iterable[Key]]) -> dict[Key, list[Name]]:

@@ -3,7 +3,8 @@
 import queue
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, pairwise
 from typing import TypeVar
 
 from verifier.readers.outcome import Outcome, Record, Refusal
@@ -32,6 +33,13 @@ def in_batches(outcomes: Iterable[AnyOutcome | None], size: int) -> Iterator[lis
             batch, weight = [], 0
     if batch:
         yield batch
+
+
+def with_next(
+    batches: Iterable[Sequence[Outcome]], reads_ahead: bool
+) -> Iterator[tuple[Sequence[Outcome], Sequence[Outcome]]]:
+    """Each batch and, if it `reads_ahead`, the one after. A pipe would keep it waiting for that."""
+    return pairwise(chain(batches, [[]])) if reads_ahead else ((batch, []) for batch in batches)
 
 
 def with_pauses(outcomes: Iterable[Outcome], stop: threading.Event) -> Iterator[Outcome | None]:

@@ -6,8 +6,9 @@ from verifier.analysis.analyzer import Analyzer
 from verifier.analysis.furniture import Furniture
 from verifier.errors import VerifierError
 from verifier.lifecycle.deliveries import live_among
+from verifier.model.index_entry import IndexEntry
 from verifier.model.item import Item
-from verifier.model.profile import IndexEntry, Profile
+from verifier.model.profile import Profile
 from verifier.readers import Record, Refusal
 from verifier.retrieval.index import Index
 from verifier.rule import Pair
@@ -28,7 +29,7 @@ class Collection:
         self._hidden = deliveries.states.keys() - live.keys()
         items = list(live.values())
         self.profiles = _analyze(items, analyzer, progress)
-        index = Index(len(items))
+        index = Index(len(items), in_full=len(items))
         index.add(
             IndexEntry.of(p, p.item.published.timestamp() if p.item.published else 0)
             for p in self.profiles

@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from verifier.model.index_entry import text_number
 from verifier.model.neighbourhood import EDGES, Likeness, Neighbourhood
 from verifier.model.profile import Profile
 from verifier.retrieval.rarity import Statistics
-from verifier.retrieval.vectors import Vectors
+from verifier.retrieval.vectors import Table, Vectors
 from verifier.rule import Side
 
+_RIVALS = 4000
 _NEIGHBOURS = 64
 _SEEDS_TO_TRUST = 14, 60
 _SECONDS_A_DAY = 86_400
@@ -25,19 +27,55 @@ _USUAL_MEDIA_RIVAL = Likeness(wording=0.13, meaning=0.46)
 _CHANCE_WORDS = 1.5
 
 
+class Rivals:
+    """A copy of the most recent seeds' vectors, of which few change from one batch to the next."""
+
+    def __init__(self) -> None:
+        self.table = Table()
+        self._rows = np.zeros(0, np.intp)
+        self._serials = np.zeros(0, np.int64)
+
+    @staticmethod
+    def choose(recency: NDArray[np.float64], texts: NDArray[np.uint64]) -> NDArray[np.intp]:
+        """The text itself breaks ties, so that the order of arrival cannot."""
+        if len(recency) <= _RIVALS:
+            return np.arange(len(recency))
+        recent = np.flatnonzero(recency >= np.partition(recency, -_RIVALS)[-_RIVALS])
+        if len(recent) > _RIVALS:
+            recent = recent[np.lexsort((texts[recent], -recency[recent]))[:_RIVALS]]
+        return recent
+
+    def follow(
+        self, rows: NDArray[np.intp], serials: NDArray[np.int64], vectors: Vectors
+    ) -> NDArray[np.intp]:
+        """Copy those of the rows that are new or have another serial. Returns them in its order."""
+        if len(rows) < len(self._rows):
+            self.table, self._rows, self._serials = Table(), rows[:0], serials[:0]
+        is_wanted = np.zeros(len(serials), bool)
+        is_wanted[rows] = True
+        stays = is_wanted[self._rows] & (serials[self._rows] == self._serials)
+        is_wanted[self._rows[stays]] = False
+        free = np.append(np.flatnonzero(~stays), np.arange(len(stays), len(rows)))
+        self._rows = np.append(self._rows, rows[len(stays) :])
+        self._rows[free] = np.flatnonzero(is_wanted)
+        self._serials = serials[self._rows]
+        self.table.write(free.tolist(), vectors.at(self._rows[free]))
+        return self._rows
+
+
 class Corpus:
     def __init__(
         self,
         statistics: Statistics,
-        seeds: Vectors,
-        text_keys: Sequence[str],
+        seeds: Table,
+        texts: NDArray[np.uint64],
         days: NDArray[np.float64],
     ) -> None:
         self._statistics = statistics
         self._seeds = seeds
+        self._texts = texts
         self._days = days
-        self._column_of = {key: column for column, key in enumerate(text_keys)}
-        self._trust = float(np.interp(len(seeds), _SEEDS_TO_TRUST, (0, 1)))
+        self._trust = float(np.interp(len(texts), _SEEDS_TO_TRUST, (0, 1)))
 
     def sides(self, profiles: Sequence[Profile]) -> list[Side]:
         chunks = (profiles[start : start + _CHUNK] for start in range(0, len(profiles), _CHUNK))
@@ -59,7 +97,10 @@ class Corpus:
         gaps = np.fmax(np.abs(day - self._days), 0, dtype=np.float32)
         distance = gaps / (gaps + _HALF_AS_FRESH_DAYS)
         closeness = (wording + meaning) * (1 - _STALENESS * distance)
-        if (own := self._column_of.get(profile.text_key)) is not None:
+        own = next(
+            iter(np.flatnonzero(self._texts == text_number(profile.text_key)).tolist()), None
+        )
+        if own is not None:
             closeness[own] = 0
         nearest = np.arange(len(closeness))
         if len(closeness) > _NEIGHBOURS:

@@ -1,7 +1,8 @@
-"""The most recently published items, searchable in batches."""
+"""The items that can be candidates. The latest are compared in full, older ones by their gists."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+import time
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
@@ -9,15 +10,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from verifier.model.item import FAMILIES, Kind
-from verifier.model.profile import TERM, IndexEntry, unpack_embedding
-from verifier.retrieval.corpus import Corpus
+from verifier.model.index_entry import IndexEntry, text_number
+from verifier.model.item import FAMILIES, SEEDS, Kind
+from verifier.model.profile import TERM, unpack_embedding
+from verifier.retrieval.corpus import Corpus, Rivals
+from verifier.retrieval.older import FACTS, GONE, Hits, Older
 from verifier.retrieval.rarity import Statistics
-from verifier.retrieval.vectors import Vectors
+from verifier.retrieval.vectors import Table, Vectors
 
-_SECONDS_A_DAY = 86_400
+COMPARED_IN_FULL = 20_000
+KINDS: dict[str, int] = {kind: number for number, kind in enumerate(Kind)}
+SECONDS_A_DAY = 86_400
+
+_AGED_AT_ONCE = 0.05
 _COPIES_OFFERED = 3
-_RIVALS_SAMPLED = 4000
 _SEARCHED_AT_ONCE = 256
 _MOST_HITS = 2000
 _HOPELESS = 0.3
@@ -25,9 +31,8 @@ _HOPELESS = 0.3
 _HOPELESS_FOR_MEDIA = 0.1
 _MEANING_SHARE = 0.6
 _NEARNESS_SHARE = 0.16
-_KINDS = {kind: number for number, kind in enumerate(Kind)}
-_SEED_KINDS = [number for kind, number in _KINDS.items() if kind.is_seed]
-_EMPTY = -1
+
+Family = tuple[Kind, ...]
 
 
 @dataclass(slots=True)
@@ -35,8 +40,8 @@ class _Text:
     """One place in the index, shared by all copies of a text."""
 
     row: int
-    packed_terms: bytes
-    recency: float
+    entry: IndexEntry
+    recency: float = -math.inf
     copies: dict[str, None] = field(default_factory=dict)
 
     def offered(self) -> Iterable[str]:
@@ -55,79 +60,180 @@ class Candidates(NamedTuple):
 
 
 class Index:
-    def __init__(self, capacity: int) -> None:
-        self.capacity = capacity
-        self._statistics = Statistics()
+    """It holds `capacity` texts of each family, of the `days` up to the latest published."""
+
+    def __init__(
+        self, capacity: int, days: float | None = None, in_full: int = COMPARED_IN_FULL
+    ) -> None:
+        self.capacity, self.days, self.in_full = capacity, days, min(in_full, capacity)
+        # Empty until the store's have been loaded, which then has all that left meanwhile.
+        self.older: dict[Family, Older] = {}
+        self.statistics = Statistics()
         self._texts: dict[str, _Text] = {}
         self._key_of: dict[str, str] = {}
         self._keys: list[str] = []
         self._free_rows: list[int] = []
-        self._vectors = Vectors.blank(0)
-        self._facts = np.zeros(0, [("kind", "i1"), ("day", "f8"), ("recency", "f8"), ("tie", "u8")])
+        self._table = Table()
+        self._facts = np.zeros(0, FACTS)
+        # Of each row's text, and of each time that a row is written.
+        self._numbers, self._serials = np.zeros(0, np.uint64), np.zeros(0, np.int64)
+        self._written = 0
+        self._rivals = Rivals()
+        self._older_since = -math.inf
 
     def __len__(self) -> int:
-        return len(self._texts)
+        return len(self._texts) + sum(map(len, self.older.values()))
 
     def __contains__(self, item_id: str) -> bool:
+        """Among those that are compared in full."""
         return item_id in self._key_of
 
     def add(self, entries: Iterable[IndexEntry]) -> None:
         """Add or replace items. The index may then be over its capacity until `trim`."""
-        fresh: dict[str, IndexEntry] = {}
+        entries, fresh = list(entries), {}
+        self.remove([entry.id for entry in entries])
         for entry in entries:
-            self.remove(entry.id)
+            self._remove(entry.id)
             if entry.text_key not in self._texts:
-                self._texts[entry.text_key] = _Text(
-                    self._take_row(entry.text_key), entry.packed_terms, -math.inf
-                )
+                text = _Text(self._take_row(entry.text_key), entry)
+                fresh[entry.text_key] = self._texts[entry.text_key] = text
                 if entry.kind.is_seed:
-                    self._statistics.count(np.frombuffer(entry.packed_terms, TERM), +1)
-                fresh[entry.text_key] = entry
+                    self.statistics.count(np.frombuffer(entry.packed_terms, TERM), +1)
             text = self._texts[entry.text_key]
             text.copies[entry.id] = None
             self._key_of[entry.id] = entry.text_key
             if entry.recency > text.recency:
                 text.recency = entry.recency
-                day = math.nan if entry.published is None else entry.published / _SECONDS_A_DAY
-                self._facts[text.row] = (
-                    _KINDS[entry.kind],
-                    day,
-                    entry.recency,
-                    int(entry.text_key[:15], 16),
-                )
+                day = math.nan if entry.published is None else entry.published / SECONDS_A_DAY
+                self._facts[text.row] = KINDS[entry.kind], day, entry.recency
         # Weighed only now, so that the order within a batch does not matter.
-        for key, entry in fresh.items():
-            if key in self._texts:
-                terms = np.frombuffer(entry.packed_terms, TERM)
-                weights = self._statistics.weigh(terms)[1]
-                self._vectors.put(
-                    self._texts[key].row,
-                    terms,
-                    weights,
-                    unpack_embedding(entry.packed_embedding),
-                    entry.language,
+        self._write([text for key, text in fresh.items() if key in self._texts])
+
+    def remove(self, ids: Collection[str]) -> None:
+        for older in self.older.values():
+            older.remove(ids)
+        for item_id in ids:
+            self._remove(item_id)
+
+    def trim(self) -> None:
+        """Each family has the capacity to itself, so that comments cannot push articles out."""
+        since = self.first_day()
+        self._take_out(np.flatnonzero((self._facts["day"] < since) & (self._facts["kind"] != GONE)))
+        # Items age in bulk, since each lot becomes a segment.
+        leeway = min(self.capacity - self.in_full, self.in_full * _AGED_AT_ONCE)
+        for family in FAMILIES:
+            rows = _of_kinds(self._facts, family)
+            if (excess := len(rows) - self.in_full) > leeway:
+                oldest = np.argpartition(self._facts["recency"][rows], excess - 1)[:excess]
+                self._age(family, rows[oldest])
+        if since > self._older_since + 1 / 24:
+            self._older_since = since
+            for facts in (facts for older in self.older.values() for facts in older.facts):
+                facts["kind"][facts["day"] < since] = GONE
+
+    def search(self, ids: Sequence[str]) -> Iterator[Candidates]:
+        """For each item that is compared in full, its copies and its likeliest partners."""
+        lists = [SEEDS, *((kind,) for kind in Kind if not kind.is_seed)]
+        rows = {kinds: _of_kinds(self._facts, kinds) for kinds in lists}
+        for start in range(0, len(ids), _SEARCHED_AT_ONCE):
+            part = ids[start : start + _SEARCHED_AT_ONCE]
+            texts = [self._texts[self._key_of[item_id]] for item_id in part]
+            queries = self._table.vectors.at([text.row for text in texts])
+            promise = _promise(*self._table.compare(queries))
+            searches = [older.search(queries) for older in self.older.values()]
+            for item_id, text, scores, *found in zip(part, texts, promise, *searches, strict=True):
+                hits, number = list(filter(None, found)), self._numbers[text.row]
+                copies = [h.ids[at] for h in hits for at in np.flatnonzero(h.texts == number)]
+                seeds, *media = [
+                    self._ranked(text, kinds, scores, rows[kinds], hits)
+                    for kinds in (lists if text.entry.kind.is_seed else [SEEDS])
+                ]
+                yield Candidates(
+                    [c for c in (*copies, *text.offered()) if c != item_id], seeds, media
                 )
 
-    def remove(self, item_id: str) -> None:
+    def corpus(self) -> Corpus:
+        """The statistics as they stand, with the most recent seeds for rivals. Until the next."""
+        seeds = _of_kinds(self._facts, SEEDS)
+        rows = seeds[Rivals.choose(self._facts["recency"][seeds], self._numbers[seeds])]
+        rows = self._rivals.follow(rows, self._serials, self._table.vectors)
+        return Corpus(
+            self.statistics, self._rivals.table, self._numbers[rows], self._facts["day"][rows]
+        )
+
+    def _ranked(
+        self,
+        text: _Text,
+        kinds: Family,
+        scores: NDArray[np.float32],
+        rows: NDArray[np.intp],
+        hits: Sequence[Hits],
+    ) -> Iterator[str]:
+        floor = _HOPELESS if text.entry.kind.is_seed and kinds is SEEDS else _HOPELESS_FOR_MEDIA
+        rows = rows[(scores[rows] > floor) & (rows != text.row)]
+        scores, days, older_ids = scores[rows], self._facts["day"][rows], []
+        for found in hits:
+            promise, at = _promise(found.wording, found.meaning), _of_kinds(found.facts, kinds)
+            at = at[(promise[at] > floor) & (found.texts[at] != self._numbers[text.row])]
+            scores, days = np.append(scores, promise[at]), np.append(days, found.facts["day"][at])
+            older_ids += [found.ids[place] for place in at]
+        if not len(scores):
+            return iter(())
+        # Time is evidence: of two look-alikes, the nearer in time is tried first.
+        nearness = np.fmax(1 / (1 + np.abs(days - self._facts["day"][text.row]) / 2), 0)
+        return (
+            key
+            for place in _best(scores + _NEARNESS_SHARE * nearness, _MOST_HITS)
+            for key in (
+                self._texts[self._keys[rows[place]]].offered()
+                if place < len(rows)
+                else [older_ids[place - len(rows)]]
+            )
+        )
+
+    def _write(self, texts: Sequence[_Text]) -> None:
+        vectors, rows = Vectors.blank(len(texts)), [text.row for text in texts]
+        for at, entry in enumerate(text.entry for text in texts):
+            terms = np.frombuffer(entry.packed_terms, TERM)
+            embedding = unpack_embedding(entry.packed_embedding)
+            vectors.put(at, terms, self.statistics.weigh(terms)[1], embedding, entry.language)
+        self._table.write(rows, vectors)
+        self._numbers[rows] = [text_number(text.entry.text_key) for text in texts]
+        self._written += 1
+        self._serials[rows] = self._written
+
+    def _remove(self, item_id: str) -> None:
         if (key := self._key_of.pop(item_id, None)) is None:
             return
         text = self._texts[key]
         del text.copies[item_id]
         if not text.copies:
             del self._texts[key]
-            if self._facts["kind"][text.row] in _SEED_KINDS:
-                self._statistics.count(np.frombuffer(text.packed_terms, TERM), -1)
-            self._facts["kind"][text.row] = _EMPTY
+            if text.entry.kind.is_seed:
+                self.statistics.count(np.frombuffer(text.entry.packed_terms, TERM), -1)
+            self._facts["kind"][text.row] = GONE
             self._free_rows.append(text.row)
 
-    def trim(self) -> None:
-        """Each family has the capacity to itself, so that comments cannot push articles out."""
-        for family in FAMILIES:
-            rows = np.flatnonzero(np.isin(self._facts["kind"], [_KINDS[kind] for kind in family]))
-            if (excess := len(rows) - self.capacity) > 0:
-                for row in rows[np.argpartition(self._facts["recency"][rows], excess - 1)[:excess]]:
-                    for item_id in list(self._texts[self._keys[row]].copies):
-                        self.remove(item_id)
+    def _take_out(self, rows: NDArray[np.intp]) -> None:
+        for row in rows:
+            for item_id in list(self._texts[self._keys[row]].copies):
+                self._remove(item_id)
+
+    def _age(self, family: Family, rows: NDArray[np.intp]) -> None:
+        """Of each text, the first copy stays to be found."""
+        if (older := self.older.get(family)) is not None:
+            texts = [self._texts[self._keys[row]] for row in rows]
+            gists = b"".join(text.entry.gist() for text in texts)
+            older.add([next(iter(text.copies)) for text in texts], self._facts[rows], gists)
+            older.keep_latest(self.capacity - self.in_full)
+        self._take_out(rows)
+
+    def first_day(self) -> float:
+        """A date in the future must not push everything else out."""
+        if self.days is None:
+            return -math.inf
+        days = self._facts["day"][self._facts["kind"] != GONE]
+        return float(days[days <= time.time() / SECONDS_A_DAY].max(initial=-np.inf)) - self.days
 
     def _take_row(self, key: str) -> int:
         if self._free_rows:
@@ -135,52 +241,25 @@ class Index:
             self._keys[row] = key
             return row
         if len(self._keys) == len(self._facts):
-            size = len(self._facts) * 3 // 2 + 1024
-            self._vectors = self._vectors.grown(size)
+            size = len(self._facts) * 5 // 4 + 1024
             self._facts = np.resize(self._facts, size)
-            self._facts["kind"][len(self._keys) :] = _EMPTY
+            self._numbers, self._serials = (
+                np.resize(self._numbers, size),
+                np.resize(self._serials, size),
+            )
+            self._facts["kind"][len(self._keys) :] = GONE
         self._keys.append(key)
         return len(self._keys) - 1
 
-    def search(self, ids: Sequence[str]) -> Iterator[Candidates]:
-        """For each indexed item, its copies and its likeliest partners."""
-        everything = self._vectors[: len(self._keys)]
-        kinds, days = (self._facts[name][: len(self._keys)] for name in ("kind", "day"))
-        seeds = np.flatnonzero(np.isin(kinds, _SEED_KINDS))
-        media = [np.flatnonzero(kinds == number) for k, number in _KINDS.items() if not k.is_seed]
 
-        def ranked(
-            text: _Text, scores: NDArray[np.float32], rows: NDArray[np.intp], floor: float
-        ) -> Iterator[str]:
-            rows = rows[scores[rows] > floor]
-            # Time is evidence: of two look-alikes, the nearer in time is tried first.
-            nearness = np.nan_to_num(1 / (1 + np.abs(days[rows] - days[text.row]) / 2))
-            best = rows[_best(scores[rows] + _NEARNESS_SHARE * nearness, _MOST_HITS)]
-            others = (self._texts[self._keys[row]] for row in best if row != text.row)
-            return (copy for other in others for copy in other.offered())
+def _promise(wording: NDArray[np.float32], meaning: NDArray[np.float32]) -> NDArray[np.float32]:
+    return wording + _MEANING_SHARE * meaning
 
-        for start in range(0, len(ids), _SEARCHED_AT_ONCE):
-            part = ids[start : start + _SEARCHED_AT_ONCE]
-            texts = [self._texts[self._key_of[item_id]] for item_id in part]
-            wording, meaning = self._vectors[[text.row for text in texts]].compare(everything)
-            promise = np.ascontiguousarray((wording + _MEANING_SHARE * meaning).T)
-            for item_id, text, scores in zip(part, texts, promise, strict=True):
-                is_seed = kinds[text.row] in _SEED_KINDS
-                yield Candidates(
-                    [copy for copy in text.offered() if copy != item_id],
-                    ranked(text, scores, seeds, _HOPELESS if is_seed else _HOPELESS_FOR_MEDIA),
-                    [ranked(text, scores, rows, _HOPELESS_FOR_MEDIA) for rows in media if is_seed],
-                )
 
-    def corpus(self) -> Corpus:
-        """The statistics as they stand, with the most recent seeds for rivals."""
-        seeds = np.flatnonzero(np.isin(self._facts["kind"], _SEED_KINDS))
-        if len(seeds) > _RIVALS_SAMPLED:
-            # The text itself breaks ties, so that the order of arrival cannot.
-            order = np.lexsort((self._facts["tie"][seeds], -self._facts["recency"][seeds]))
-            seeds = seeds[order[:_RIVALS_SAMPLED]]
-        keys = [self._keys[row] for row in seeds]
-        return Corpus(self._statistics, self._vectors[seeds], keys, self._facts["day"][seeds])
+def _of_kinds(facts: NDArray[np.void], kinds: Family) -> NDArray[np.intp]:
+    is_wanted = np.zeros(len(KINDS) + 1, bool)  # The last is GONE.
+    is_wanted[[KINDS[kind] for kind in kinds]] = True
+    return np.flatnonzero(is_wanted[facts["kind"]])
 
 
 def _best(scores: NDArray[np.float64], count: int) -> NDArray[np.intp]:

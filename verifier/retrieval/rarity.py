@@ -1,5 +1,6 @@
 """How rare each word is, in news at large and in the items at hand."""
 
+import math
 from functools import cache
 
 import numpy as np
@@ -19,6 +20,7 @@ _REPETITION = 0.7
 # As if every text had two more words, so that one shared word of three is not a third.
 _UNSAID = 1.0
 _ZONE_WEIGHTS = np.array([1.3, 1.2, 1.0], np.float32)
+_COUNT_WEIGHTS = np.append(0, 1 + _REPETITION * np.log(np.arange(1, 256))).astype(np.float32)
 
 
 @cache
@@ -32,9 +34,9 @@ def _background_shares() -> NDArray[np.float32]:
     return shares
 
 
-def rarity(share: ArrayLike) -> NDArray[np.float64]:
+def rarity(share: ArrayLike) -> NDArray[np.float32]:
     """From about 0, for a word that every item has, to 1."""
-    return np.asarray(np.log(np.add(share, _RAREST)) / np.log(_RAREST))
+    return np.asarray(np.log(np.add(share, _RAREST, dtype=np.float32)) / math.log(_RAREST))
 
 
 def general_rarity(stem: str) -> float:
@@ -53,21 +55,16 @@ class Statistics:
         self._counts[terms["key"] % _BUCKETS] += change
 
     def weigh(self, terms: NDArray[np.void]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        """Each term's rarity, and its weight in a vector of at most unit length.
+        """Each term's rarity, and its weight in a vector of at most unit length; or many gists'.
 
         The background keeps a say, or a story that floods the index would lose its own words.
         """
         buckets = terms["key"] % _BUCKETS
         usual = _background_shares()[buckets]
         documents = self._documents + _BACKGROUND_WEIGHT
-        others = np.maximum(self._counts[buckets] - 2, 0) + _BACKGROUND_WEIGHT * usual
+        others = np.maximum(self._counts[buckets] - 2, 0, dtype=np.float32)
         # The two items that share a word do not make it common, however few others there are.
-        here = others / documents + 2 / max(documents, _USUAL_CORPUS)
-        blend = _LOCAL * rarity(here) + (1 - _LOCAL) * rarity(usual)
-        rarities = np.maximum(blend, _COMMONEST).astype(np.float32)
-        weights = (
-            rarities
-            * _ZONE_WEIGHTS[terms["zone"]]
-            * (1 + _REPETITION * np.log(terms["count"], dtype=np.float32))
-        )
-        return rarities, weights / np.sqrt(weights @ weights + _UNSAID)
+        here = (others + _BACKGROUND_WEIGHT * usual) / documents + 2 / max(documents, _USUAL_CORPUS)
+        rarities = np.maximum(_LOCAL * rarity(here) + (1 - _LOCAL) * rarity(usual), _COMMONEST)
+        weights = rarities * _ZONE_WEIGHTS[terms["zone"]] * _COUNT_WEIGHTS[terms["count"]]
+        return rarities, weights / np.sqrt(np.vecdot(weights, weights)[..., None] + _UNSAID)

@@ -3,14 +3,19 @@
 from collections import OrderedDict
 from collections.abc import Collection, Sequence
 
-from verifier.analysis.analyzer import Analyzer
+import numpy as np
+
+from verifier.analysis.analyzer import Analyzer, Job
 from verifier.analysis.furniture import Furniture
-from verifier.model.item import Item
-from verifier.model.profile import IndexEntry, Profile
+from verifier.analysis.pool import Pool
+from verifier.model.index_entry import IndexEntry
+from verifier.model.item import FAMILIES, Item
+from verifier.model.profile import Profile
 from verifier.retrieval.follower import Follower
-from verifier.retrieval.index import Index
+from verifier.retrieval.index import KINDS, SECONDS_A_DAY, Index
+from verifier.retrieval.older import FACTS, GONE, LARGEST_SEGMENT, Older
 from verifier.store import Session
-from verifier.store.items import ItemState
+from verifier.store.items import ItemState, Route
 
 _PROFILES_KEPT = 1500
 _ITEMS_THAT_SHOW_FURNITURE = 1500
@@ -18,29 +23,49 @@ _ITEMS_A_QUERY = 50
 
 
 class RecentItems:
-    def __init__(self, follower: Follower, analyzer: Analyzer, size: int) -> None:
-        self.follower = follower
+    def __init__(self, index: Index, routes: Sequence[Route], analyzer: Analyzer) -> None:
+        self.follower = Follower(index.in_full, routes)
         self.analyzer = analyzer
-        self.index = Index(size)
+        self.index = index
+        self.pool = Pool()
         self.furniture = Furniture()
         # By id and digest, so that a correction needs no word to the cache.
         self._profiles: OrderedDict[tuple[str, str], Profile] = OrderedDict()
 
     def catch_up(self, session: Session) -> None:
         with self.follower.catching_up(session) as (changed, live):
-            for key in changed:
-                self.index.remove(key)
+            self.index.remove(changed)
             self._take_in(session, live)
+
+    def load_older(self, session: Session) -> None:
+        """Once, and only a search needs it."""
+        index = self.index
+        for family in FAMILIES if index.capacity > index.in_full else ():
+            if family in index.older:
+                continue
+            older, since = Older(index.statistics), index.first_day() * SECONDS_A_DAY
+            routes = self.follower.routes
+            for lot in session.gists.latest(family, routes, since, index.capacity, LARGEST_SEGMENT):
+                facts = np.empty(len(lot.ids), FACTS)
+                kinds = zip(lot.ids, lot.kinds, strict=True)
+                facts["kind"] = [GONE if key in index else KINDS[kind] for key, kind in kinds]
+                facts["day"] = np.array(lot.published, float) / SECONDS_A_DAY
+                facts["recency"] = lot.recency
+                if (facts["kind"] != GONE).any():
+                    older.add(lot.ids, facts, b"".join(lot.gists))
+            index.older[family] = older
 
     def ensure_indexed(self, session: Session, items: Sequence[ItemState]) -> None:
         """An item that is too old for a full index must still find its partners there."""
         admitted = filter(self.follower.admits, items)
         self._take_in(session, [item for item in admitted if item.id not in self.index])
+        if items:
+            self.load_older(session)
 
     def _take_in(self, session: Session, items: Sequence[ItemState]) -> None:
         ours = {item.id: profile for item in items if (profile := self._cached(item))}
         others = [item for item in items if item.id not in ours]
-        entries = {entry.id: entry for entry in session.documents.entries(others)}
+        entries = {entry.id: entry for entry in session.gists.entries(others)}
         entries |= {s.id: IndexEntry.of(ours[s.id], s.recency) for s in items if s.id in ours}
         self.index.add(entries[item.id] for item in items if item.id in entries)
         latest = [item.id for item in others[-_ITEMS_THAT_SHOW_FURNITURE:] if item.source]
@@ -49,13 +74,19 @@ class RecentItems:
                 self.furniture.observe(item)
 
     def analyze(self, items: Sequence[Item], states: Sequence[ItemState]) -> dict[str, Profile]:
-        for item in items:
-            self.furniture.observe(item)
-        profiles = {p.item.id: p for p in self.analyzer.analyze(items, self.furniture)}
+        profiles = self.pool.finish(self.analyzer, self._jobs(items))
         self._profiles |= {
             (s.id, s.digest): profiles[s.id].without_extra() for s in states if s.id in profiles
         }
         return profiles
+
+    def analyze_ahead(self, items: Sequence[Item]) -> None:
+        self.pool.start(self.analyzer, self._jobs(items))
+
+    def _jobs(self, items: Sequence[Item]) -> list[Job]:
+        for item in items:
+            self.furniture.observe(item)
+        return [Job(item, self.furniture.within(item)) for item in items]
 
     def profiles(
         self, session: Session, items: Collection[ItemState]

@@ -1,16 +1,12 @@
 """Read-only questions that the console and the API ask."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlalchemy import exists, func, select, tuple_
 
-from verifier.store.items import ItemState, Visibility, item_states
+from verifier.store.items import Visibility
 from verifier.store.schema import items
 from verifier.store.table import Gateway
-
-_MOST_URL_PARTS = 5
-_MOST_URL_MATCHES = 200
 
 
 class Bookmark(NamedTuple):
@@ -53,11 +49,3 @@ class Browsing(Gateway):
             items.c.arrival > after, items.c.visibility == Visibility.LIVE
         )
         return self._connection.scalar(query) or 0
-
-    def with_url_containing(self, parts: Sequence[str]) -> list[ItemState]:
-        """Live items, shortest address first."""
-        longest = sorted(parts, key=len, reverse=True)[:_MOST_URL_PARTS]
-        contains = (items.c.url.icontains(part, autoescape=True) for part in longest)
-        query = select(items).where(*contains, items.c.visibility == Visibility.LIVE)
-        query = query.order_by(func.length(items.c.url), items.c.arrival).limit(_MOST_URL_MATCHES)
-        return item_states(self._connection.execute(query).all())

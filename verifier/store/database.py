@@ -23,6 +23,7 @@ from verifier.errors import VerifierError
 from verifier.store.cursors import Cursors
 from verifier.store.decisions import Decisions
 from verifier.store.documents import Documents
+from verifier.store.gists import Gists
 from verifier.store.items import Items
 from verifier.store.log import Log
 from verifier.store.rulings import Rulings
@@ -56,6 +57,7 @@ class Session:
         self.log = Log(connection)
         self.items = Items(connection)
         self.documents = Documents(connection)
+        self.gists = Gists(connection)
         self.decisions = Decisions(connection)
         self.stories = Stories(connection)
         self.rulings = Rulings(connection)

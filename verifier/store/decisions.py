@@ -1,21 +1,36 @@
 """Every decision ever made, and for each pair the one in force."""
 
-import zlib
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import msgspec
 from msgspec.structs import asdict, replace
-from sqlalchemy import ColumnElement, exists, func, select
+from sqlalchemy import Column, exists, func, select
 
 from verifier.model.decision import Decision, Outcome, Override, pair_id
 from verifier.model.item import PICTURES
 from verifier.store.items import Items, ItemState
+from verifier.store.packing import compress, decompress
 from verifier.store.review import ReviewQueue
 from verifier.store.schema import decisions, items, pairs
-from verifier.store.table import Gateway, chunked
+from verifier.store.table import Gateway, as_structs, chunked
 
-_COMPRESSION = 3
 _decode = msgspec.json.Decoder(Decision).decode
+
+_LINKS = select(pairs)
+_PASSED_LINKS = _LINKS.where(pairs.c.passed)
+_BLOBS = select(decisions.c.decision)
+_SEED, _CANDIDATE = items.alias(), items.alias()
+_VERDICTS_WITH_TEXTS = (
+    select(pairs, *(func.coalesce(end.c.copy_of, end.c.id) for end in (_SEED, _CANDIDATE)))
+    .join(_SEED, _SEED.c.id == pairs.c.seed)
+    .join(_CANDIDATE, _CANDIDATE.c.id == pairs.c.candidate)
+    .where(pairs.c.verdict.is_not(None))
+)
+_PICTURE_LINKS = _PASSED_LINKS.where(
+    pairs.c.seed == _SEED.c.id,
+    exists().where(_CANDIDATE.c.id == pairs.c.candidate, _CANDIDATE.c.kind.in_(PICTURES)),
+)
 
 
 class Link(msgspec.Struct, frozen=True, gc=False):
@@ -65,19 +80,16 @@ class Decisions(Gateway):
         return self.links([key := pair_id(one, other)]).get(key)
 
     def links(self, pair_ids: Iterable[str]) -> dict[str, Link]:
-        return {link.id: link for link in _links(self._rows(select(pairs), pairs.c.id, pair_ids))}
+        return {link.id: link for link in _links(self._rows(_LINKS, pairs.c.id, pair_ids))}
 
     def links_of(self, item_ids: Iterable[str], *, only_passed: bool = False) -> list[Link]:
-        ids, query = list(item_ids), select(pairs).where(*[pairs.c.passed] * only_passed)
+        ids, query = list(item_ids), _PASSED_LINKS if only_passed else _LINKS
         rows = self._rows(query, pairs.c.seed, ids) + self._rows(query, pairs.c.candidate, ids)
         return sorted(set(_links(rows)), key=lambda link: (link.seq, link.id))
 
     def picture_links(self, story: str) -> list[Link]:
         """Those that pass between the story's articles and photos or videos."""
-        seed, picture = items.alias(), items.alias()
-        is_picture = exists().where(picture.c.id == pairs.c.candidate, picture.c.kind.in_(PICTURES))
-        query = select(pairs).where(pairs.c.seed == seed.c.id, pairs.c.passed, is_picture)
-        return _links(self._rows(query, seed.c.story, [story]))
+        return _links(self._rows(_PICTURE_LINKS, _SEED.c.story, [story]))
 
     def links_with_verdicts(self, seq: int | None = None) -> list[Link]:
         """All, or those under one verdict: its own pair, and any copy's that inherited it."""
@@ -88,15 +100,8 @@ class Decisions(Gateway):
 
     def verdicts_on_texts(self, originals: Iterable[str]) -> dict[frozenset[str], Link]:
         """For two texts, by their originals, the link with the latest verdict on any copies."""
-        seed, candidate, ids = items.alias(), items.alias(), list(originals)
-        texts = (func.coalesce(end.c.copy_of, end.c.id) for end in (seed, candidate))
-        query = (
-            select(pairs, *texts)
-            .join(seed, seed.c.id == pairs.c.seed)
-            .join(candidate, candidate.c.id == pairs.c.candidate)
-            .where(pairs.c.verdict.is_not(None))
-        )
-        rows = self._rows(query, seed.c.id, ids) + self._rows(query, seed.c.copy_of, ids)
+        ids, columns = list(originals), (_SEED.c.id, _SEED.c.copy_of)
+        rows = [row for column in columns for row in self._rows(_VERDICTS_WITH_TEXTS, column, ids)]
         rows.sort(key=lambda row: row.verdict_seq)
         return {frozenset(row[-2:]): link for row, link in zip(rows, _links(rows), strict=True)}
 
@@ -130,29 +135,23 @@ class Decisions(Gateway):
 
     def stored(self, seqs: Iterable[int]) -> dict[int, Decision]:
         return {
-            d.seq: d
-            for part in chunked(seqs)
-            for d in self._stored(decisions.c.seq.in_(part))
-            if d.seq
+            d.seq: d for part in chunked(seqs) for d in self._stored(decisions.c.seq, part) if d.seq
         }
 
     def erase_quotes(self, pair_ids: Iterable[str]) -> None:
         for part in chunked(pair_ids):
             self._upsert(
-                decisions, [_row(d.unquoted()) for d in self._stored(decisions.c.pair.in_(part))]
+                decisions, [_row(d.unquoted()) for d in self._stored(decisions.c.pair, part)]
             )
 
-    def _stored(self, condition: ColumnElement[bool]) -> list[Decision]:
-        blobs = self._connection.scalars(select(decisions.c.decision).where(condition))
-        return [_decode(zlib.decompress(blob)) for blob in blobs]
+    def _stored(self, column: Column[Any], among: Iterable[object]) -> list[Decision]:
+        return [_decode(decompress(blob)) for (blob,) in self._rows(_BLOBS, column, among)]
 
 
 def _links(rows: Sequence[object]) -> list[Link]:
-    return msgspec.convert(rows, list[Link], from_attributes=True)
+    return as_structs(rows, Link)
 
 
 def _row(decision: Decision) -> dict[str, object]:
-    packed = zlib.compress(
-        msgspec.json.encode(replace(decision, story=msgspec.UNSET)), _COMPRESSION
-    )
+    packed = compress(msgspec.json.encode(replace(decision, story=msgspec.UNSET)))
     return {"seq": decision.seq, "pair": decision.id, "decision": packed}

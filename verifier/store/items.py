@@ -6,13 +6,14 @@ from enum import StrEnum
 from typing import Any
 
 import msgspec
-from sqlalchemy import exists, func, select
+from sqlalchemy import bindparam, exists, func, select
 
 from verifier.linguistics.language_names import language_code
+from verifier.model.addresses import address_key
 from verifier.model.item import FAMILIES, Kind, Status
 from verifier.model.profile import Gate
 from verifier.store.schema import holders, items, seen
-from verifier.store.table import Gateway, chunked
+from verifier.store.table import Gateway, as_structs
 
 
 class Visibility(StrEnum):
@@ -100,35 +101,54 @@ class ItemState(msgspec.Struct, frozen=True, kw_only=True):
         return self.copy_of or self.id
 
 
+ITEMS = select(items)
+_IDS_BY_ARRIVAL = select(items.c.id).order_by(items.c.arrival)
+_ORIGINALS = select(items.c.copy_of).distinct()
+_HOLDINGS = select(holders.c.item, holders.c.holder)
+_CLAIMS = _HOLDINGS.where(holders.c.is_claimed)
+_HELD = ITEMS.where(items.c.id == holders.c.item).order_by(items.c.arrival)
+_RECEIPTS = select(seen)
+_DUE = (
+    select(items.c.id)
+    .where(items.c.due <= bindparam("now"))
+    .order_by(items.c.due, items.c.received)
+)
+
+
 class Items(Gateway):
     def get(self, ids: Iterable[str]) -> dict[str, ItemState]:
-        return {s.id: s for s in item_states(self._rows(select(items), items.c.id, ids))}
+        return {s.id: s for s in item_states(self._rows(ITEMS, items.c.id, ids))}
 
     def save(self, states: Iterable[ItemState]) -> None:
-        self._upsert(items, [msgspec.structs.asdict(state) for state in states])
+        self._upsert(
+            items, [msgspec.structs.asdict(s) | {"address": address_key(s.url)} for s in states]
+        )
+
+    def at_address(self, url: str) -> list[ItemState]:
+        """The live ones, in order of arrival."""
+        found = item_states(self._rows(ITEMS, items.c.address, filter(None, [address_key(url)])))
+        return sorted((item for item in found if item.is_live), key=lambda item: item.arrival or 0)
 
     def copies(self, *originals: str) -> list[str]:
         """The originals themselves, then their copies in order of arrival."""
-        query = select(items.c.id).order_by(items.c.arrival)
-        return [*originals, *(row.id for row in self._rows(query, items.c.copy_of, originals))]
+        return [
+            *originals,
+            *(row.id for row in self._rows(_IDS_BY_ARRIVAL, items.c.copy_of, originals)),
+        ]
 
     def having_copies(self, ids: Iterable[str]) -> set[str]:
-        query = select(items.c.copy_of).distinct()
-        return {row.copy_of for row in self._rows(query, items.c.copy_of, ids)}
+        return {row.copy_of for row in self._rows(_ORIGINALS, items.c.copy_of, ids)}
 
     def mark_copies(self, originals: Mapping[str, str | None]) -> None:
         self._set(items.c.copy_of, originals)
 
     def holders(self, ids: Iterable[str], *, only_claimed: bool = False) -> set[tuple[str, str]]:
         """Each of these items with each item that holds it."""
-        query = select(holders.c.item, holders.c.holder).where(
-            *[holders.c.is_claimed] * only_claimed
-        )
+        query = _CLAIMS if only_claimed else _HOLDINGS
         return set(map(tuple, self._rows(query, holders.c.item, ids)))
 
     def held_by(self, ids: Iterable[str]) -> list[ItemState]:
-        query = select(items).where(items.c.id == holders.c.item).order_by(items.c.arrival)
-        return item_states(self._rows(query, holders.c.holder, ids))
+        return item_states(self._rows(_HELD, holders.c.holder, ids))
 
     def dropped_by(self, ids: Iterable[str]) -> set[str]:
         """What last came in one of these items, and is now held by nothing."""
@@ -139,10 +159,7 @@ class Items(Gateway):
     def with_contents(self, ids: Iterable[str]) -> set[str]:
         """These ids, and those of everything that they hold, however deep."""
         found = newest = set(ids)
-        while (
-            newest := {r.item for r in self._rows(select(holders), holders.c.holder, newest)}
-            - found
-        ):
+        while newest := {r.item for r in self._rows(_HOLDINGS, holders.c.holder, newest)} - found:
             found = found | newest
         return found
 
@@ -159,15 +176,14 @@ class Items(Gateway):
 
     def receipts(self, wanted: set[tuple[str, str]]) -> set[tuple[str, str]]:
         """Those of these ids and receipts that have come before."""
-        rows = self._rows(select(seen), seen.c.item, (item for item, _ in wanted))
+        rows = self._rows(_RECEIPTS, seen.c.item, (item for item, _ in wanted))
         return wanted.intersection(map(tuple, rows))
 
     def keep_receipts(self, receipts: Iterable[tuple[str, str]]) -> None:
         self._upsert(seen, [{"item": item, "digest": digest} for item, digest in receipts])
 
     def due(self, now: float) -> list[str]:
-        query = select(items.c.id).where(items.c.due <= now).order_by(items.c.due, items.c.received)
-        return list(self._connection.scalars(query))
+        return list(self._connection.scalars(_DUE, {"now": now}))
 
     def unjudged(self, until: int, routes: Iterable[Route]) -> list[str]:
         query = select(items.c.id).where(items.c.unjudged <= until, items.c.route.in_(routes))
@@ -183,10 +199,7 @@ class Items(Gateway):
         return item_states(self._connection.execute(query.order_by(items.c.arrival)).all())
 
     def mark_judged(self, ids: Iterable[str]) -> None:
-        for part in chunked(ids):
-            self._connection.execute(
-                items.update().where(items.c.id.in_(part)).values(unjudged=None)
-            )
+        self._set(items.c.unjudged, dict.fromkeys(ids))
 
     def most_recent(self, limit: int, routes: Sequence[Route]) -> list[ItemState]:
         """The live items of the most recent texts of each family, in order of arrival."""
@@ -215,7 +228,7 @@ class Items(Gateway):
 
 
 def item_states(rows: Sequence[Any]) -> list[ItemState]:
-    return msgspec.convert(rows, list[ItemState], from_attributes=True)
+    return as_structs(rows, ItemState)
 
 
 def section_of(category: str | None) -> str | None:

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import msgspec
 from msgspec.structs import replace
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
 from verifier.model.decision import Decision
 from verifier.model.events import Change, Event
@@ -15,6 +15,16 @@ from verifier.store.schema import events, log_head
 from verifier.store.table import Gateway
 
 _decode_change = msgspec.json.Decoder(Change).decode
+
+_LOCK = log_head.update().values(seq=log_head.c.seq).returning(log_head.c.seq)
+_HEAD = select(log_head.c.seq)
+_MOVE_HEAD = log_head.update().values(seq=bindparam("head"))
+_CHANGES = (
+    select(events.c.change)
+    .where(events.c.seq > bindparam("after"), events.c.seq <= bindparam("until"))
+    .where(events.c.change.is_not(None))
+    .order_by(events.c.seq)
+)
 
 Logged = TypeVar("Logged", bound=Event)
 # Says of an event whether it is to stay off the topics.
@@ -28,10 +38,15 @@ def never(event: Event) -> bool:
 class Log(Gateway):
     def lock(self) -> None:
         """Updating the counter row is the write lock, on either database."""
-        self._connection.execute(log_head.update().values(seq=log_head.c.seq))
+        self._begin_knowing()
+        self._known["head"] = self._connection.execute(_LOCK).scalar_one()
 
     def head(self) -> int:
-        return int(self._connection.execute(select(log_head.c.seq)).scalar_one())
+        return int(self._known.get("head") or self._connection.execute(_HEAD).scalar_one())
+
+    def move_head(self, seq: int) -> None:
+        self._connection.execute(_MOVE_HEAD, {"head": seq})
+        self._known["head"] = seq
 
     def append(self, entries: Iterable[Logged], is_quiet: Quiet = never) -> list[Logged]:
         """Number and log entries, under the lock. Quiet ones are not published."""
@@ -45,15 +60,13 @@ class Log(Gateway):
         ]
         self._insert(events, rows)
         Decisions(self._connection).save([e for e in entries if isinstance(e, Decision)])
-        self._connection.execute(log_head.update().values(seq=entries[-1].seq))
+        self.move_head(entries[-1].seq or 0)
         return entries
 
     def changes(self, after: int, until: int) -> list[Change]:
         """Everything but the decisions."""
-        query = select(events.c.change).where(
-            events.c.seq > after, events.c.seq <= until, events.c.change.is_not(None)
-        )
-        return list(map(_decode_change, self._connection.scalars(query.order_by(events.c.seq))))
+        found = self._connection.scalars(_CHANGES, {"after": after, "until": until})
+        return list(map(_decode_change, found))
 
     def page(self, after: int, limit: int, *, with_quiet: bool = True) -> tuple[list[Event], int]:
         """The next entries, as they may be shown now, and where the next page starts."""

@@ -1,6 +1,5 @@
 """The parses in stored profiles, which can be read without a model."""
 
-import zlib
 from collections.abc import Iterable
 
 import msgspec
@@ -8,6 +7,7 @@ from sqlalchemy import select
 
 from verifier.linguistics.generalization import Parse
 from verifier.linguistics.syntax import Phrase, Token
+from verifier.store.packing import decompress
 from verifier.store.schema import documents
 from verifier.store.table import Gateway, chunked
 
@@ -26,7 +26,7 @@ class Parses(Gateway):
     def get(self, ids: Iterable[str]) -> dict[str, Parse]:
         query = select(documents.c.id, documents.c.profile).where(documents.c.profile.is_not(None))
         stored = {
-            row.id: _decode(zlib.decompress(row.profile))
+            row.id: _decode(decompress(row.profile))
             for part in chunked(ids)
             for row in self._connection.execute(query.where(documents.c.id.in_(part)))
         }

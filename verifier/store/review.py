@@ -9,7 +9,7 @@ from verifier.model.decision import Decision, Outcome
 from verifier.model.item import Kind
 from verifier.store.items import Visibility
 from verifier.store.schema import events, items, metadata, pairs
-from verifier.store.table import Gateway, chunked
+from verifier.store.table import Gateway
 
 # In points from the threshold: odds within a factor of e.
 CLOSE = 1.0
@@ -33,8 +33,7 @@ class ReviewQueue(Gateway):
     def note(self, made: Sequence[Decision]) -> None:
         """A pair's latest decision says whether it is a close call."""
         latest = {decision.id: decision for decision in made}
-        for part in chunked(latest):
-            self._connection.execute(close_calls.delete().where(close_calls.c.pair.in_(part)))
+        self._delete(close_calls.c.pair, latest)
         rows = [
             {"pair": key, "distance": distance}
             for key, decision in latest.items()

@@ -30,6 +30,8 @@ covered = Table(
 
 _decode = msgspec.json.Decoder(Ruling).decode
 _IN_FORCE = select(rulings.c.event).where(rulings.c.is_in_force)
+_ANY = select(rulings.c.seq).limit(1)
+_COVERING = _IN_FORCE.add_columns(covered.c.item).where(covered.c.ruling == rulings.c.seq)
 
 
 class Rulings(Gateway):
@@ -39,6 +41,7 @@ class Rulings(Gateway):
         row = {name: getattr(ruling, name) for name in ("seq", "action", "story", "previous")}
         event = msgspec.json.encode(ruling).decode()
         self._insert(rulings, [row | {"event": event, "is_in_force": not ruling.undoes}])
+        self._known["has_rulings"] = True
         if not ruling.undoes:
             self.cover(
                 (key, ruling.seq) for key in {ruling.item, ruling.original, *ruling.moved} if key
@@ -58,8 +61,7 @@ class Rulings(Gateway):
 
     def covering(self, ids: Iterable[str]) -> dict[str, list[Ruling]]:
         found: dict[str, list[Ruling]] = {}
-        query = _IN_FORCE.add_columns(covered.c.item).where(covered.c.ruling == rulings.c.seq)
-        for event, item in self._rows(query, covered.c.item, ids):
+        for event, item in self._rows(_COVERING, covered.c.item, ids):
             found.setdefault(item, []).append(_decode(event))
         return found
 
@@ -81,7 +83,11 @@ class Rulings(Gateway):
         return list(map(_decode, self._connection.scalars(_IN_FORCE)))
 
     def exist(self) -> bool:
-        return self._connection.scalar(_IN_FORCE.limit(1)) is not None
+        """Whether any was ever made."""
+        known = self._known
+        if "has_rulings" not in known:
+            known["has_rulings"] = self._connection.scalar(_ANY) is not None
+        return bool(known["has_rulings"])
 
     def latest(self, before: int, limit: int) -> list[tuple[Ruling, bool]]:
         """Rulings as they were made, newest first, each with whether it is in force."""

@@ -44,6 +44,7 @@ items = Table(
     Column("kind", Text, nullable=False),
     Column("source", Text),
     Column("url", Text),
+    Column("address", Text, index=True, comment="the url's key"),
     Column("route", Text, nullable=False),
     Column("visibility", Text, nullable=False),
     Column("due", Double, index=True),

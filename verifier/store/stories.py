@@ -4,11 +4,31 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, bindparam, select
 
 from verifier.store.items import ItemState, Visibility, item_states
 from verifier.store.schema import former_stories, items, stories
-from verifier.store.table import Gateway, chunked
+from verifier.store.table import Gateway, Query
+
+
+def _both_ends(*conditions: ColumnElement[bool]) -> list[Query]:
+    query = select(items.c.arrival, items.c.id).where(*conditions).limit(bindparam("count"))
+    orders = items.c.arrival, items.c.arrival.desc()
+    return [query.order_by(items.c.copy_of.is_not(None), order) for order in orders]
+
+
+_NEVER = 2**63 - 1
+_STORIES = select(stories)
+_REDIRECTS = _STORIES.where(stories.c.merged_into.is_not(None))
+_INHABITED = select(items.c.story).distinct()
+_MEMBERS = select(items).order_by(items.c.arrival)
+_IDS = select(items.c.id)
+_ENDS = _both_ends(items.c.story == bindparam("story"))
+_FORMED_ENDS = _both_ends(
+    items.c.formed == bindparam("story"),
+    items.c.visibility == Visibility.LIVE,
+    items.c.arrival <= bindparam("until"),
+)
 
 
 class Redirect(NamedTuple):
@@ -23,7 +43,7 @@ class Stories(Gateway):
         """The story that this id stands for now."""
         trail: list[str] = []
         while story and story not in trail:
-            if not (rows := self._rows(select(stories), stories.c.id, [story])):
+            if not (rows := self._rows(_STORIES, stories.c.id, [story])):
                 return None
             trail.append(story)
             story = rows[0].merged_into
@@ -31,7 +51,7 @@ class Stories(Gateway):
 
     def redirects(self, ids: Iterable[str]) -> dict[str, Redirect]:
         """Those from these stories, and those to them."""
-        ids, query = list(ids), select(stories).where(stories.c.merged_into.is_not(None))
+        ids, query = list(ids), _REDIRECTS
         rows = self._rows(query, stories.c.id, ids) + self._rows(query, stories.c.merged_into, ids)
         return {row.id: Redirect(row.merged_into, bool(row.is_retired)) for row in rows}
 
@@ -44,27 +64,22 @@ class Stories(Gateway):
 
     def stamp(self, ids: Iterable[str], seq: int) -> None:
         """Note that something in these stories may have changed."""
-        for part in chunked(ids):
-            self._connection.execute(
-                stories.update().where(stories.c.id.in_(part)).values(stamp=seq)
-            )
+        self._set(stories.c.stamp, dict.fromkeys(sorted(ids), seq))
 
     def stamps(self, ids: Iterable[str]) -> dict[str, int]:
         """In the order given."""
-        rows = self._rows(select(stories), stories.c.id, ids := list(ids))
+        rows = self._rows(_STORIES, stories.c.id, ids := list(ids))
         found = {row.id: row.stamp or 0 for row in rows}
         return {story: found[story] for story in ids if story in found}
 
     def known(self, ids: Iterable[str]) -> set[str]:
-        return {row.id for row in self._rows(select(stories.c.id), stories.c.id, ids)}
+        return {row.id for row in self._rows(_STORIES, stories.c.id, ids)}
 
     def inhabited(self, ids: Iterable[str]) -> set[str]:
-        return {
-            row.story for row in self._rows(select(items.c.story).distinct(), items.c.story, ids)
-        }
+        return {row.story for row in self._rows(_INHABITED, items.c.story, ids)}
 
     def members(self, *ids: str) -> list[ItemState]:
-        return item_states(self._rows(select(items).order_by(items.c.arrival), items.c.story, ids))
+        return item_states(self._rows(_MEMBERS, items.c.story, ids))
 
     def membership(self) -> Iterator[tuple[str, str]]:
         is_current = items.c.expires.is_(None) | (items.c.expires > time.time())
@@ -74,16 +89,15 @@ class Stories(Gateway):
 
     def ends(self, story: str, count: int) -> list[str]:
         """The first and the latest few members, originals before copies, in order of arrival."""
-        return self._ends(count, items.c.story == story)
+        return self._ends(_ENDS, story=story, count=count)
 
     def formed_ends(self, story: str, count: int, until: int | None) -> list[str]:
         """The same of a story as the chain formed it, among those that arrived by `until`."""
-        in_time = [] if until is None else [items.c.arrival <= until]
-        is_live = items.c.visibility == Visibility.LIVE
-        return self._ends(count, items.c.formed == story, is_live, *in_time)
+        until = _NEVER if until is None else until
+        return self._ends(_FORMED_ENDS, story=story, count=count, until=until)
 
     def formed_members(self, *ids: str) -> list[str]:
-        return [row.id for row in self._rows(select(items.c.id), items.c.formed, ids)]
+        return [row.id for row in self._rows(_IDS, items.c.formed, ids)]
 
     def form(self, places: Mapping[str, str], weights: str) -> None:
         self._set(items.c.formed, places)
@@ -120,11 +134,8 @@ class Stories(Gateway):
             row.item: (row.story, row.seq) for row in self._rows(query, former_stories.c.item, ids)
         }
 
-    def _ends(self, count: int, *conditions: ColumnElement[bool]) -> list[str]:
-        query = select(items.c.arrival, items.c.id).where(*conditions).limit(count)
-        found = {
-            (row.arrival, row.id)
-            for order in (items.c.arrival, items.c.arrival.desc())
-            for row in self._connection.execute(query.order_by(items.c.copy_of.is_not(None), order))
-        }
+    def _ends(self, queries: list[Query], **given: object) -> list[str]:
+        found = {(*row,) for row in self._connection.execute(queries[0], given)}
+        if len(found) == given["count"]:
+            found |= {(*row,) for row in self._connection.execute(queries[1], given)}
         return [item_id for _, item_id in sorted(found)]

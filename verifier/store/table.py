@@ -1,53 +1,97 @@
-"""What the table gateways share."""
+"""What the table gateways share.
+
+Building a statement costs several times as much as running it, so the frequent ones are constants.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from functools import cache, lru_cache
+from typing import Any, TypeVar
 
-from sqlalchemy import Column, ColumnElement, Connection, Select, Table, bindparam
+import msgspec
+from sqlalchemy import Column, ColumnElement, Connection, Executable, Select, Table, bindparam
 from sqlalchemy.dialects import postgresql, sqlite
 
 _PARAMETERS_A_QUERY = 2000
+_KNOWN_UNDER_LOCK = "verifier_known_under_lock"
+
+AnyStruct = TypeVar("AnyStruct", bound=msgspec.Struct)
+Query = Select[*tuple[Any, ...]]
 
 
 class Gateway:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
-    def _rows(
-        self, query: Select[*tuple[Any, ...]], column: ColumnElement[Any], among: Iterable[Any]
-    ) -> list[Any]:
+    @property
+    def _known(self) -> dict[str, Any]:
+        """What the holder of the lock has read, which nobody else can change. Else it forgets."""
+        known: dict[str, Any] = self._connection.get_execution_options().get(_KNOWN_UNDER_LOCK, {})
+        return known
+
+    def _begin_knowing(self) -> None:
+        self._connection.execution_options(**{_KNOWN_UNDER_LOCK: {}})
+
+    def _rows(self, query: Query, column: ColumnElement[Any], among: Iterable[Any]) -> list[Any]:
         """The query's rows whose column has one of any number of values."""
-        parts = (query.where(column.in_(part)) for part in chunked(among))
-        return [row for part in parts for row in self._connection.execute(part)]
+        rows: list[Any] = []
+        for part in chunked(among):
+            is_one = len(part) == 1
+            given = {"among": part[0] if is_one else part}
+            rows += self._connection.execute(_narrowed(query, column, is_one), given).all()
+        return rows
 
     def _set(self, column: Column[Any], values: Mapping[str, Any]) -> None:
         """Give the column a new value in each row named by its id."""
         if values:
-            update = column.table.update().where(column.table.c.id == bindparam("key"))
-            self._connection.execute(
-                update.values({column: bindparam("value")}),
-                [{"key": key, "value": value} for key, value in values.items()],
-            )
+            rows = [{"key": key, "value": value} for key, value in values.items()]
+            self._connection.execute(_update(column), rows)
 
     def _insert(self, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
         if rows:
-            self._connection.execute(table.insert(), rows)
+            self._connection.execute(_insert(table), rows)
 
     def _upsert(
         self, table: Table, rows: Sequence[Mapping[str, Any]], *, overwrite: bool = True
     ) -> None:
         """Insert rows, or overwrite the given columns of those that exist."""
-        if not rows:
-            return
-        insert = (sqlite if self._connection.dialect.name == "sqlite" else postgresql).insert(table)
-        keys = [column.name for column in table.primary_key]
-        changes = {name: insert.excluded[name] for name in rows[0] if name not in keys}
-        if changes and overwrite:
-            self._connection.execute(
-                insert.on_conflict_do_update(index_elements=keys, set_=changes), rows
-            )
-        else:
-            self._connection.execute(insert.on_conflict_do_nothing(), rows)
+        if rows:
+            changing = tuple(rows[0]) if overwrite else ()
+            self._connection.execute(_upsert(self._connection.dialect.name, table, changing), rows)
+
+    def _delete(self, column: Column[Any], among: Iterable[Any]) -> None:
+        for part in chunked(among):
+            self._connection.execute(_delete(column), {"among": part})
+
+
+@lru_cache(maxsize=200)
+def _narrowed(query: Query, column: ColumnElement[Any], is_one: bool) -> Query:
+    among = bindparam("among", expanding=not is_one)
+    return query.where(column == among if is_one else column.in_(among))
+
+
+@cache
+def _update(column: Column[Any]) -> Executable:
+    update = column.table.update().where(column.table.c.id == bindparam("key"))
+    return update.values({column: bindparam("value")})
+
+
+@cache
+def _insert(table: Table) -> Executable:
+    return table.insert()
+
+
+@cache
+def _upsert(dialect: str, table: Table, changing: tuple[str, ...]) -> Executable:
+    insert = (sqlite if dialect == "sqlite" else postgresql).insert(table)
+    keys = [column.name for column in table.primary_key]
+    if changes := {name: insert.excluded[name] for name in changing if name not in keys}:
+        return insert.on_conflict_do_update(index_elements=keys, set_=changes)
+    return insert.on_conflict_do_nothing()
+
+
+@cache
+def _delete(column: Column[Any]) -> Executable:
+    return column.table.delete().where(column.in_(bindparam("among", expanding=True)))
 
 
 def chunked(values: Iterable[Any]) -> Iterator[list[Any]]:
@@ -55,3 +99,9 @@ def chunked(values: Iterable[Any]) -> Iterator[list[Any]]:
     distinct = list(dict.fromkeys(values))
     for start in range(0, len(distinct), _PARAMETERS_A_QUERY):
         yield distinct[start : start + _PARAMETERS_A_QUERY]
+
+
+def as_structs(rows: Sequence[Any], kind: type[AnyStruct]) -> list[AnyStruct]:
+    """By way of dicts, since a row is slow to give its columns by name."""
+    names = list(map("".join, rows[0]._fields)) if rows else []
+    return [msgspec.convert(dict(zip(names, row, strict=True)), kind) for row in rows]

@@ -5,12 +5,25 @@ Null stands for a story's own thread, which has the story's number.
 
 from collections.abc import Iterable, Mapping
 
-from sqlalchemy import Column, ColumnElement, func, or_, select
+from sqlalchemy import Column, ColumnElement, bindparam, func, or_, select
 
 from verifier.model.events import first_story, own_thread
 from verifier.store.schema import items, stories
 from verifier.store.stories import Stories
 from verifier.store.table import Gateway
+
+_THREADS = select(stories.c.id, stories.c.thread, stories.c.formed_thread)
+_OF_A_THREAD = select(stories.c.id).where(
+    (stories.c.formed_thread == bindparam("thread"))
+    | (stories.c.id == bindparam("first")) & stories.c.formed_thread.is_(None)
+)
+_LATEST_SEEDS = (
+    select(items.c.id, items.c.formed)
+    .where(items.c.formed.in_(_OF_A_THREAD), items.c.story.is_not(None))
+    .where(items.c.copy_of.concat("").is_(None))  # Keeps SQLite off the index of copies.
+    .order_by(items.c.arrival.desc())
+    .limit(bindparam("count"))
+)
 
 
 class Threads(Gateway):
@@ -47,14 +60,8 @@ class Threads(Gateway):
 
     def latest_seeds(self, thread: str, count: int) -> list[tuple[str, str]]:
         """Each with the story that the chain formed for it."""
-        ours = select(stories.c.id).where(_is_in(stories.c.formed_thread, thread))
-        query = select(items.c.id, items.c.formed).where(items.c.formed.in_(ours))
-        query = query.where(items.c.story.is_not(None), items.c.copy_of.is_(None))
-        return list(
-            map(
-                tuple, self._connection.execute(query.order_by(items.c.arrival.desc()).limit(count))
-            )
-        )
+        given = {"thread": thread, "first": first_story(thread), "count": count}
+        return list(map(tuple, self._connection.execute(_LATEST_SEEDS, given)))
 
     def join(self, younger: str, older: str) -> list[str]:
         """Returns the stories that may be served otherwise for it."""
@@ -68,8 +75,8 @@ class Threads(Gateway):
         return found
 
     def _of(self, column: Column[str], ids: Iterable[str]) -> dict[str, str]:
-        rows = self._rows(select(stories.c.id, column), stories.c.id, ids)
-        return {story: thread or own_thread(story) for story, thread in rows}
+        rows = self._rows(_THREADS, stories.c.id, ids)
+        return {row.id: getattr(row, column.name) or own_thread(row.id) for row in rows}
 
 
 def _is_in(column: Column[str], thread: str) -> ColumnElement[bool]:

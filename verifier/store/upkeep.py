@@ -5,7 +5,7 @@ import time
 from sqlalchemy import select, text
 
 from verifier.store.log import Log
-from verifier.store.schema import events, log_head
+from verifier.store.schema import events
 from verifier.store.table import Gateway
 
 _EVICT = text("""
@@ -34,7 +34,8 @@ class Upkeep(Gateway):
 
     def skip_to(self, seq: int) -> None:
         """Under the write lock."""
-        self._connection.execute(log_head.update().where(log_head.c.seq < seq).values(seq=seq))
+        log = Log(self._connection)
+        log.move_head(max(log.head(), seq))
 
     def evict_frozen_writers(self, seconds: float) -> int:
         """End the sessions that hold our locks and have been silent in mid-statement for so long.

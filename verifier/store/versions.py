@@ -13,6 +13,8 @@ from verifier.store.log import Log
 from verifier.store.schema import versions
 from verifier.store.table import Gateway
 
+_ACTIVE = select(versions.c.asset, versions.c.number).where(versions.c.is_active)
+
 
 class Asset(StrEnum):
     WEIGHTS = "weights"
@@ -55,10 +57,7 @@ class Versions(Gateway):
         Log(self._connection).append([Activation(0, asset, number, author, is_rollback)])
 
     def active(self) -> dict[Asset, int]:
-        rows = self._connection.execute(
-            select(versions.c.asset, versions.c.number).where(versions.c.is_active)
-        )
-        return {Asset(row.asset): row.number for row in rows}
+        return {Asset(row.asset): row.number for row in self._connection.execute(_ACTIVE)}
 
     def content(self, asset: Asset, number: int) -> bytes:
         query = select(versions.c.content).where(

@@ -81,7 +81,7 @@ class Finder:
         with self._follower.catching_up(session) as (changed, live):
             if changed or live:
                 live.sort(key=lambda item: item.recency)
-                self._postings.update(changed, session.documents.entries(live))
+                self._postings.update(changed, session.gists.entries(live))
 
 
 def _read(query: str, languages: Collection[str]) -> Readings:

@@ -6,8 +6,9 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
+from verifier.model.index_entry import IndexEntry
 from verifier.model.item import Kind
-from verifier.model.profile import TERM, IndexEntry
+from verifier.model.profile import TERM
 from verifier.retrieval.rarity import rarity
 
 _SEGMENT_SIZE = 1024

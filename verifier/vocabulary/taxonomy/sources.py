@@ -16,8 +16,8 @@ from verifier.analysis.wording import Wording
 from verifier.errors import VerifierError
 from verifier.lifecycle.deliveries import live_among
 from verifier.linguistics.words import terms
+from verifier.model.index_entry import IndexEntry
 from verifier.model.item import Item, Kind
-from verifier.model.profile import IndexEntry
 from verifier.readers import Record
 from verifier.retrieval.search import Finder
 from verifier.retrieval.search.postings import Postings

@@ -1,0 +1,105 @@
+"""What the index needs of each item, kept with every write so that a process starts from it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from sqlalchemy import Column, LargeBinary, Table, Text, or_, select
+
+from verifier.model.index_entry import GIST, IndexEntry, pack_gist
+from verifier.model.item import Kind
+from verifier.model.profile import Profile
+from verifier.store.items import ItemState, Route, Visibility
+from verifier.store.schema import items, metadata
+from verifier.store.table import Gateway, chunked
+
+gists = Table(
+    "gists",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("gist", LargeBinary, nullable=False),
+)
+
+# Apart from the gists, which are read in bulk and are a fraction of the size.
+wordings = Table(
+    "wordings",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("text_key", Text, nullable=False),
+    Column("language", Text, nullable=False),
+    Column("terms", LargeBinary, nullable=False),
+)
+
+_BOTH = select(wordings, gists.c.gist).where(gists.c.id == wordings.c.id)
+
+
+class Lot(NamedTuple):
+    """Some items, column by column."""
+
+    ids: Sequence[str]
+    kinds: Sequence[str]
+    published: Sequence[float | None]
+    recency: Sequence[float]
+    gists: Sequence[bytes]
+
+
+class Gists(Gateway):
+    def save(self, profiles: Sequence[Profile]) -> None:
+        packed = (
+            pack_gist(p.text_key, p.language, p.packed_terms, p.packed_embedding) for p in profiles
+        )
+        self._upsert(
+            gists, [{"id": p.item.id, "gist": g} for p, g in zip(profiles, packed, strict=True)]
+        )
+        self._upsert(
+            wordings,
+            [
+                {
+                    "id": p.item.id,
+                    "text_key": p.text_key,
+                    "language": p.language,
+                    "terms": p.packed_terms,
+                }
+                for p in profiles
+            ],
+        )
+
+    def delete(self, ids: Sequence[str]) -> None:
+        self._delete(gists.c.id, ids)
+        self._delete(wordings.c.id, ids)
+
+    def entries(self, states: Iterable[ItemState]) -> Iterator[IndexEntry]:
+        """In the order given, less those that have not been analysed."""
+        by_id = {state.id: state for state in states}
+        for part in chunked(by_id):
+            rows = {row[0]: row for row in self._rows(_BOTH, wordings.c.id, part)}
+            for item in (by_id[key] for key in part if key in rows):
+                key, text_key, language, terms, gist = rows[item.id]
+                packed = terms, np.frombuffer(gist, GIST)["embedding"].tobytes(), language
+                yield IndexEntry(key, item.kind, text_key, item.published, item.recency, *packed)
+
+    def latest(
+        self, kinds: Sequence[Kind], routes: Sequence[Route], since: float, limit: int, lot: int
+    ) -> Iterator[Lot]:
+        """Of live originals that were not published before some time, the most recent first."""
+        query = select(items.c.id, items.c.kind, items.c.published, items.c.recency, gists.c.gist)
+        query = query.where(
+            gists.c.id == items.c.id,
+            items.c.visibility == Visibility.LIVE,
+            items.c.route.in_(routes),
+            items.c.kind.in_(kinds),
+            items.c.copy_of.concat("").is_(None),  # Keeps SQLite on the index of recency.
+            or_(items.c.published.is_(None), items.c.published >= since),
+        )
+        query = query.order_by(items.c.recency.desc())
+        until = np.inf
+        while limit > 0:
+            page = query.where(items.c.recency < until).limit(min(lot, limit))
+            if not (rows := self._connection.execute(page).all()):
+                return
+            until = rows[-1].recency
+            # Those that tie with the last would be missed by the next page.
+            tied = self._connection.execute(query.where(items.c.recency == until)).all()
+            rows = [*(row for row in rows if row[3] > until), *tied][:limit]
+            limit -= len(rows)
+            yield Lot(*zip(*rows, strict=True))

@@ -210,6 +210,8 @@ def listed(words: Iterable[str]) -> str:
 
 def quoted(side: Side, spans: Iterable[Span]) -> str:
     """Words of another language come with their gloss."""
+    if not side.profile.gloss:
+        return listed(f"“{side.profile.quote(span)}”" for span in spans)
     return listed(_explained([side.profile.quote(s)], side.profile.in_english(s)) for s in spans)
 
 

@@ -1,11 +1,10 @@
 """Finds the pretrained models in a folder, downloading each the first time."""
 
-import asyncio
 import hashlib
+import io
 import logging
 import tempfile
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from filelock import FileLock
@@ -75,15 +74,15 @@ def _ensure(folder: Path, download: Callable[[Path], Path]) -> Path:
 
 
 def _download_parser(scratch: Path) -> Path:
-    from rattler import Client, package_streaming
+    import httpx2
+    from conda_package_streaming import extract, package_streaming
 
-    async def download() -> bytes:
-        found, _ = await package_streaming.download_and_extract(Client(), _PARSER_PACKAGE, scratch)
-        return found
-
-    # In a thread of its own, as the caller's may have an event loop running, like a notebook's.
-    with ThreadPoolExecutor(1) as thread:
-        _check(PARSER, thread.submit(asyncio.run, download()).result(), _PARSER_SHA256)
+    content = (
+        httpx2.get(_PARSER_PACKAGE, follow_redirects=True, timeout=60).raise_for_status().content
+    )
+    _check(PARSER, hashlib.sha256(content).digest(), _PARSER_SHA256)
+    files = package_streaming.stream_conda_component(_PARSER_PACKAGE, io.BytesIO(content))
+    extract.extract_stream(files, scratch)
     return scratch / "site-packages" / "en_core_web_sm" / PARSER
 
 

@@ -13,11 +13,12 @@ _READ_CHARACTERS = 2500
 _MONTH = "|".join(sorted(map(str.capitalize, MONTHS), key=len, reverse=True))
 _YEAR = r"(?:19|20)\d\d"
 _DATE = re.compile(
+    r"(?=[\dA-Z]|yes|las|to[dn]|thi)(?:"
     rf"\b(?:(?P<day_first>\d\d?)(?:st|nd|rd|th)? )?(?P<month>{_MONTH})\b\.?"
     rf"(?: (?P<day>\d\d?)(?:st|nd|rd|th)?\b)?(?:,? (?P<year>{_YEAR})\b)?"
     rf"|\b(?P<weekday>{'|'.join(map(str.capitalize, WEEKDAYS))})\b(?!,? (?:\d\d? )?(?:{_MONTH})\b)"
     r"|\b(?P<relative>[Yy]esterday|[Ll]ast night|[Tt]oday|[Tt]onight|[Tt]his morning)\b"
-    rf"|(?<=\b[Ii]n )(?P<lone_year>{_YEAR})\b"
+    rf"|(?<=\b[Ii]n )(?P<lone_year>{_YEAR})\b)"
 )
 _AHEAD = re.compile(r"\b(?:will|next|due|scheduled|set for|expected|planned)\b[^.]*$")
 

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import lru_cache
 from pathlib import Path
 from typing import cast
@@ -17,6 +18,7 @@ from verifier.linguistics.words import Span, fold
 _INFLECTED = {"NNS": "noun", "JJR": "adj", "JJS": "adj"} | dict.fromkeys(
     ("VBD", "VBG", "VBN", "VBZ"), "verb"
 )
+_WORDS_REMEMBERED = 40_000
 _PRESENT = {"am": "be", "are": "be", "'m": "be", "'re": "be", "'ve": "have"}
 
 
@@ -45,8 +47,9 @@ class Parser:
             for (text, spans), tokens in zip(texts, results, strict=True)
             for start, end in spans
         ]
-        # Without the zone, spaCy remembers every word that it has ever seen. Zones cannot overlap.
-        with self._one_at_a_time, self._nlp.memory_zone():
+        # Outside a zone spaCy remembers every word, which is quicker until there are too many.
+        has_room = len(self._nlp.vocab) < _WORDS_REMEMBERED
+        with self._one_at_a_time, nullcontext() if has_room else self._nlp.memory_zone():
             for doc, (tokens, offset) in self._nlp.pipe(passages, as_tuples=True, batch_size=64):
                 first = len(tokens)
                 for token in doc:

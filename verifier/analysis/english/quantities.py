@@ -16,8 +16,10 @@ _WORDS = {word: value for value, word in enumerate(_SMALL.split(), 1)}
 _SCALES = {"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
 _SCALES |= {"k": 1e3, "m": 1e6, "bn": 1e9, "b": 1e9, "tn": 1e12}
 
+# Looking at a word's first letters spares most words the whole pattern.
+_OPENINGS = "|".join(sorted({word[:2] for word in (*_WORDS, "half", "a dozen")}))
 _NUMBER = re.compile(
-    r"(?<![\w.:,/])(?:"
+    rf"(?<![\w.:,/])(?=[\d$£€¥]|{_OPENINGS})(?:"
     r"(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d))? ?(?P<half>[ap])\.?m\b"
     r"|(?P<home>\d{1,3})[-–](?P<away>\d{1,3})(?![\w-])"
     r"|(?P<currency>[$£€¥])?(?P<digits>\d{1,3}(?:,\d{3}){1,4}|\d{1,15})(?P<decimals>\.\d{1,6})?(?!\d)"

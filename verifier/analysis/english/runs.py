@@ -13,7 +13,7 @@ _SHORT = "St|Mt|Ft|Mr|Mrs|Ms|Dr|Sen|Rep|Gov|Gen|Lt|Sgt|Col|Capt|Prof|Rev|Det|Cpl
 _CAPITALIZED = r"(?:al-|el-)?[A-ZÀ-ÖØ-ÞĀ-Ž]\w*(?:[-’'][A-ZÀ-Þ]\w*|-(?:un|il)\b)*"
 _WORD = rf"(?:(?:[A-Z]\.)+|(?:{_SHORT})\.|{_CAPITALIZED})"
 _LINK = "(?:of the|of|for|de la|de|da|del|van der|van|von der|von|bin|upon|&)"
-RUN = re.compile(rf"\b{_WORD}(?: (?:{_LINK} )?{_WORD}){{0,7}}")
+RUN = re.compile(rf"(?=[A-ZÀ-Ž]|[ae]l-)\b{_WORD}(?: (?:{_LINK} )?{_WORD}){{0,7}}")
 
 _TITLES = """
     adviser ambassador archbishop attorney bishop capt captain ceo chairman chairwoman chancellor

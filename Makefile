@@ -7,16 +7,20 @@ install: .venv/installed
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/dev: .venv/installed
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@
 
 demo: install
 	$(BIN)/verifier demo
 
-test: install
+test: .venv/dev
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile
 
-lint: install
+lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

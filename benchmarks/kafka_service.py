@@ -75,7 +75,7 @@ def run_soak(faults: int = 200, seed: int = 0):
 
 @app.command()
 def throughput(corpus: Path, articles: int = 1500, latency_seconds: int = 30):
-    """Articles a second for `run`, one worker and two; then the delay at half of one's rate."""
+    """Articles a second for `run`, and one, two and four workers; and the delay at half of one's rate."""
     everything = read(corpus)
     items, later = everything[: WARM_UP + articles], everything[WARM_UP + articles :]
     with servers() as (kafka, postgres, folder):
@@ -95,8 +95,9 @@ def throughput(corpus: Path, articles: int = 1500, latency_seconds: int = 30):
             delays = produce_to_decision(stream, later[: int(latency_seconds * one / 2)], one / 2)
             p50, p99 = np.percentile(delays, (50, 99))
             print(f"  at {one / 2:.1f}/s, produce to decision: p50 {p50:.2f} s, p99 {p99:.2f} s")
-        with Stream(kafka, postgres.new_database(), folder, partitions=12) as stream:
-            print(f"  {drain(stream, items, workers=2) / one:.2f} times one worker")
+        for workers in (2, 4):
+            with Stream(kafka, postgres.new_database(), folder, partitions=12) as stream:
+                print(f"  {drain(stream, items, workers) / one:.2f} times one worker")
 
 
 @app.command()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -31,7 +31,11 @@ class Verifier:
         self._settings = Settings.load(db=db and str(db), **settings)
         self._store = Store(self._settings.db)
         self._front_page = FrontPage()
-        self._ingest = Ingest(self._store, Engine.load(self._settings), self._settings.index_size)
+
+    @cached_property
+    def _ingest(self) -> Ingest:
+        """Reading needs neither the models nor the index."""
+        return Ingest(self._store, Engine.load(self._settings), self._settings.index_size)
 
     def __enter__(self) -> Self:
         return self

@@ -32,7 +32,7 @@ router = APIRouter(tags=["read"], dependencies=[Depends(needs(Right.READER))])
 def related(
     services: Served,
     id: Id | None = None,
-    url: Annotated[Text | None, Query(description="Instead of `id`; slower.")] = None,
+    url: Annotated[Text | None, Query(description="Instead of `id`.")] = None,
     kind: Annotated[tuple[Kind, ...], Query(description="May be repeated.")] = (),
     limit: Annotated[int, Query(ge=1, le=100)] = 10,
     more: Annotated[int, Query(ge=0, le=20, description="How many to add from the thread.")] = 0,

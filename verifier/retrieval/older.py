@@ -15,10 +15,10 @@ FACTS = np.dtype([("kind", "i1"), ("day", "f8"), ("recency", "f8")])
 GONE = -1
 
 LARGEST_SEGMENT = 1 << 16
-_ASKED_TERMS = 16
+_ASKED_TERMS = 32
 # A word that more of a segment's items have finds little, and costs most.
-_COMMONEST_SHARE, _NEVER_TOO_COMMON = 0.01, 200
-_RANKED = 64
+_COMMONEST_SHARE, _NEVER_TOO_COMMON = 0.05, 500
+_RANKED = 256
 
 
 class Hits(NamedTuple):

@@ -44,15 +44,15 @@ class RecentItems:
             if family in index.older:
                 continue
             older, since = Older(index.statistics), index.first_day() * SECONDS_A_DAY
-            routes = self.follower.routes
-            for lot in session.gists.latest(family, routes, since, index.capacity, LARGEST_SEGMENT):
+            wanted = self.follower.routes, since, index.capacity, LARGEST_SEGMENT
+            for kind, lot in ((k, lot) for k in family for lot in session.gists.latest(k, *wanted)):
                 facts = np.empty(len(lot.ids), FACTS)
-                kinds = zip(lot.ids, lot.kinds, strict=True)
-                facts["kind"] = [GONE if key in index else KINDS[kind] for key, kind in kinds]
+                facts["kind"] = [GONE if key in index else KINDS[kind] for key in lot.ids]
                 facts["day"] = np.array(lot.published, float) / SECONDS_A_DAY
                 facts["recency"] = lot.recency
                 if (facts["kind"] != GONE).any():
                     older.add(lot.ids, facts, b"".join(lot.gists))
+            older.keep_latest(index.capacity - index.in_full)
             index.older[family] = older
 
     def ensure_indexed(self, session: Session, items: Sequence[ItemState]) -> None:

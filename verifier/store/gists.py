@@ -9,7 +9,7 @@ from sqlalchemy import Column, LargeBinary, Table, Text, or_, select
 from verifier.model.index_entry import GIST, IndexEntry, pack_gist
 from verifier.model.item import Kind
 from verifier.model.profile import Profile
-from verifier.store.items import ItemState, Route, Visibility
+from verifier.store.items import IS_ORIGINAL, ItemState, Route, Visibility
 from verifier.store.schema import items, metadata
 from verifier.store.table import Gateway, chunked
 
@@ -37,7 +37,6 @@ class Lot(NamedTuple):
     """Some items, column by column."""
 
     ids: Sequence[str]
-    kinds: Sequence[str]
     published: Sequence[float | None]
     recency: Sequence[float]
     gists: Sequence[bytes]
@@ -79,16 +78,16 @@ class Gists(Gateway):
                 yield IndexEntry(key, item.kind, text_key, item.published, item.recency, *packed)
 
     def latest(
-        self, kinds: Sequence[Kind], routes: Sequence[Route], since: float, limit: int, lot: int
+        self, kind: Kind, routes: Sequence[Route], since: float, limit: int, lot: int
     ) -> Iterator[Lot]:
         """Of live originals that were not published before some time, the most recent first."""
-        query = select(items.c.id, items.c.kind, items.c.published, items.c.recency, gists.c.gist)
+        query = select(items.c.id, items.c.published, items.c.recency, gists.c.gist)
         query = query.where(
             gists.c.id == items.c.id,
             items.c.visibility == Visibility.LIVE,
             items.c.route.in_(routes),
-            items.c.kind.in_(kinds),
-            items.c.copy_of.concat("").is_(None),  # Keeps SQLite on the index of recency.
+            items.c.kind == kind,
+            IS_ORIGINAL,
             or_(items.c.published.is_(None), items.c.published >= since),
         )
         query = query.order_by(items.c.recency.desc())
@@ -100,6 +99,6 @@ class Gists(Gateway):
             until = rows[-1].recency
             # Those that tie with the last would be missed by the next page.
             tied = self._connection.execute(query.where(items.c.recency == until)).all()
-            rows = [*(row for row in rows if row[3] > until), *tied][:limit]
+            rows = [*(row for row in rows if row[2] > until), *tied][:limit]
             limit -= len(rows)
             yield Lot(*zip(*rows, strict=True))

@@ -3,6 +3,8 @@
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
+from heapq import nlargest
+from itertools import chain
 from typing import Any
 
 import msgspec
@@ -102,6 +104,8 @@ class ItemState(msgspec.Struct, frozen=True, kw_only=True):
 
 
 ITEMS = select(items)
+# Written so that SQLite does not take the index of copies, in which nearly all rows are null.
+IS_ORIGINAL = items.c.copy_of.concat("").is_(None)
 _IDS_BY_ARRIVAL = select(items.c.id).order_by(items.c.arrival)
 _ORIGINALS = select(items.c.copy_of).distinct()
 _HOLDINGS = select(holders.c.item, holders.c.holder)
@@ -204,16 +208,15 @@ class Items(Gateway):
     def most_recent(self, limit: int, routes: Sequence[Route]) -> list[ItemState]:
         """The live items of the most recent texts of each family, in order of arrival."""
         found = []
+        live = ITEMS.where(items.c.visibility == Visibility.LIVE, items.c.route.in_(routes))
+        latest = live.with_only_columns(items.c.recency).where(IS_ORIGINAL)
+        latest = latest.order_by(items.c.recency.desc()).limit(limit)
         for kinds in FAMILIES:
-            query = select(items).where(
-                items.c.visibility == Visibility.LIVE,
-                items.c.route.in_(routes),
-                items.c.kind.in_(kinds),
-            )
-            ages = query.with_only_columns(items.c.recency).where(items.c.copy_of.is_(None))
-            last = ages.order_by(items.c.recency.desc()).offset(limit - 1).limit(1)
-            if (oldest := self._connection.scalar(last)) is not None:
-                query = query.where(items.c.recency >= oldest)
+            # Kind by kind, since only then does an index give the order.
+            each = (self._connection.scalars(latest.where(items.c.kind == kind)) for kind in kinds)
+            ages = nlargest(limit, chain.from_iterable(each))
+            recent = [items.c.recency >= ages[-1]] if len(ages) == limit else []
+            query = live.where(items.c.kind.in_(kinds), *recent)
             found += item_states(self._connection.execute(query).all())
         return sorted(found, key=lambda state: state.arrival or 0)
 

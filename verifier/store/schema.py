@@ -71,6 +71,7 @@ items = Table(
     Column("gate", Text, index=True),
     Column("copy_of", Text, index=True),
     Column("story", Text, index=True),
+    Index("ix_items_kind_recency", "kind", "recency"),
 )
 
 documents = Table(

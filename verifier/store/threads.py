@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from sqlalchemy import Column, ColumnElement, bindparam, func, or_, select
 
 from verifier.model.events import first_story, own_thread
+from verifier.store.items import IS_ORIGINAL
 from verifier.store.schema import items, stories
 from verifier.store.stories import Stories
 from verifier.store.table import Gateway
@@ -19,8 +20,7 @@ _OF_A_THREAD = select(stories.c.id).where(
 )
 _LATEST_SEEDS = (
     select(items.c.id, items.c.formed)
-    .where(items.c.formed.in_(_OF_A_THREAD), items.c.story.is_not(None))
-    .where(items.c.copy_of.concat("").is_(None))  # Keeps SQLite off the index of copies.
+    .where(items.c.formed.in_(_OF_A_THREAD), items.c.story.is_not(None), IS_ORIGINAL)
     .order_by(items.c.arrival.desc())
     .limit(bindparam("count"))
 )

@@ -34,6 +34,7 @@ def upgrade() -> None:
         sa.Column("terms", sa.LargeBinary, nullable=False),
     )
     op.add_column("items", sa.Column("address", sa.Text, index=True))
+    op.create_index("ix_items_kind_recency", "items", ["kind", "recency"])
 
     connection, after = op.get_bind(), ""
     page = sa.text(

@@ -75,7 +75,7 @@ def run_soak(faults: int = 200, seed: int = 0):
 
 @app.command()
 def throughput(corpus: Path, articles: int = 1500, latency_seconds: int = 30):
-    """Articles a second for `run`, and one, two and four workers; and the delay at half of one's rate."""
+    """Articles a second for `run` and 1, 2 and 4 workers, and the delay at half of one's rate."""
     everything = read(corpus)
     items, later = everything[: WARM_UP + articles], everything[WARM_UP + articles :]
     with servers() as (kafka, postgres, folder):

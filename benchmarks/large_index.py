@@ -67,7 +67,7 @@ def mixture(draw, real, published):
 
 @app.command()
 def cost(store: Path, articles: Path, count: int = 1024, batch: int = 64):
-    """Time until ready, then CPU time an article, on a copy of a store that `fill` may have made."""
+    """Time until ready, then CPU time an article, on a copy of any SQLite store."""
     records = list(islice(read_inputs([str(articles)]), count))
     with tempfile.TemporaryDirectory() as folder, Store(shutil.copy(store, folder)) as copy:
         started = time.perf_counter()

@@ -158,8 +158,8 @@ def doors(store: Path, query: str = "police shooting"):
     )
     with serving(store.absolute()) as client:
         show("serve, until it can search", lambda: client.get("/search", params={"q": query}))
-        plain = """/ /stories /review /activity /audit /quality /weights /taxonomy /vocabulary /metrics
-            /api/top /api/stories /api/events /api/quality"""
+        plain = """/ /stories /review /activity /audit /quality /weights /taxonomy
+            /vocabulary /metrics /api/top /api/stories /api/events /api/quality"""
         routes = {path: [(path, {})] * 5 for path in plain.split()}
         for paths, queries in (
             ("/item /api/items /api/related", ids),
@@ -177,7 +177,7 @@ def doors(store: Path, query: str = "police shooting"):
                 seconds(lambda c=c: client.get(c[0], params=c[1]).raise_for_status()) for c in calls
             ]:
                 print(
-                    f"{name:30} median {1000 * median(times):6.0f} ms, worst {1000 * max(times):6.0f}",
+                    f"{name:30} {1000 * median(times):6.0f} ms, at worst {1000 * max(times):.0f}",
                     flush=True,
                 )
 

@@ -7,10 +7,9 @@ from playwright.sync_api import expect
 from tests.console.serving import ACCOUNTS, click, client_of, services_of
 from tests.news import ITEMS, sample, send
 from tests.vocabulary.made_up import concept_of, reports, senses, term_map
+from verifier.analysis.knowledge.gazetteer import shipped_gazetteer
 from verifier.analysis.knowledge.known_names import KnownName, NameKind
 from verifier.analysis.knowledge.taxonomy import Approval, Subject, Taxonomy
-from verifier.analysis.models import gazetteer
-from verifier.settings import Settings
 from verifier.store.versions import Asset
 from verifier.vocabulary import review
 from verifier.vocabulary.names.accepted import accepted_names
@@ -25,7 +24,7 @@ NODE = ("health", "night clinic")
 
 
 def places():
-    return gazetteer(Settings().models)
+    return shipped_gazetteer()
 
 
 @pytest.fixture

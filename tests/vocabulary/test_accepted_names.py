@@ -4,8 +4,8 @@ import pytest
 
 from tests.news import send, verifier
 from verifier.analysis.english.names import find_names
+from verifier.analysis.knowledge.gazetteer import shipped_gazetteer
 from verifier.analysis.knowledge.known_names import KnownName, KnownNames, NameKind
-from verifier.analysis.models import gazetteer
 from verifier.analysis.page import lay_out
 from verifier.errors import VerifierError
 from verifier.model.item import Item
@@ -84,7 +84,7 @@ def test_a_name_is_found_only_where_it_is_written_as_one():
 )
 def test_the_longest_name_wins(engine, text):
     accepted = [KnownName(NameKind.PLACE, name) for name in ("mexico", "york", "virginia")]
-    page, places = lay_out(Item(id="a", text=text), ()), gazetteer(engine.settings.models)
+    page, places = lay_out(Item(id="a", text=text), ()), shipped_gazetteer()
     assert find_names(page, places, KnownNames(accepted)) == find_names(page, places, KnownNames())
 
 

@@ -4,20 +4,21 @@ import random
 import time
 from collections import defaultdict
 
-from verifier.audit.opinions import chain_passed, weights_name
+from verifier.audit.opinions import weights_name
 from verifier.audit.settings import QualitySettings
 from verifier.audit.versions import name_in_force
 from verifier.errors import VerifierError
-from verifier.model.decision import Decision
+from verifier.model.decision import Outcome
 from verifier.model.item import Kind
 from verifier.model.profile import LANGUAGE_GATES, Gate
 from verifier.store import Session, Store
 from verifier.store.audits import Answer, Audits, Question
 from verifier.store.cursors import Cursor
+from verifier.store.decisions import Opinion
 from verifier.store.frame import ACROSS, SamplingFrame, Stratum, Unit
 
 _CURSOR = "quality frame"
-_EVENTS_A_TRANSACTION = 2000
+_EVENTS_A_TRANSACTION = 5000
 _HELD_SECONDS = 15 * 60
 # The false-positive rate matters more, but the outcome must stay hard to guess.
 _PASSES_TO_A_FAIL = 2
@@ -34,10 +35,10 @@ def update_frame(store: Store) -> None:
             if (after := _position(session)) >= head:
                 return
             until = session.of(SamplingFrame).page_end(after, _EVENTS_A_TRANSACTION) or head
-            outdated, units = _enter(session, session.of(SamplingFrame).logged(after, until))
+            old, new = _enter(session, session.of(SamplingFrame).logged(after, until))
         with store.writing() as session:
             if _position(session) == after:
-                session.of(SamplingFrame).replace(outdated, units)
+                session.of(SamplingFrame).replace(old, new)
                 session.cursors.set(_CURSOR, Cursor(until, 0))
 
 
@@ -75,28 +76,24 @@ def _position(session: Session) -> int:
     return cursor.seq if cursor else 0
 
 
-def _enter(session: Session, logged: list[tuple[Decision, float]]) -> tuple[list[int], list[Unit]]:
-    """The units that leave the frame, and those that enter it.
+def _enter(session: Session, logged: list[tuple[Opinion, float]]) -> tuple[set[Unit], set[Unit]]:
+    """The units of these pairs, as they were and as they are now.
 
     A pair counts once for each version of the weights that judged it, and only corrected text
     renews its unit. So an overrule neither adds a pair to the frame nor takes it out.
     """
-    logged = [
-        (decision, at)
-        for decision, at in logged
-        if decision.is_measured and decision.gate not in LANGUAGE_GATES
-    ]
+    logged = [(decision, at) for decision, at in logged if decision.gate not in LANGUAGE_GATES]
     states = session.items.get(key for d, _ in logged for key in (d.seed, d.candidate))
     before = session.of(SamplingFrame).of_pairs(decision.id for decision, _ in logged)
     units: dict[str, dict[str, Unit]] = defaultdict(dict)
     for unit in before:
         units[unit.pair][unit.weights] = unit
     for decision, at in logged:
-        seq, weights, ours = decision.seq or 0, weights_name(decision), units[decision.id]
+        seq, weights, ours = decision.seq, weights_name(decision), units[decision.id]
         revised = max(states[decision.seed].revised, states[decision.candidate].revised)
         known, is_chains = ours.get(weights), bool(ours) or decision.gate is not Gate.EDITOR
         if known.seq < revised < seq if known else is_chains:
-            passed, ticket = chain_passed(decision), _chance.random()
+            passed, ticket = decision.decision is Outcome.PASSED, _chance.random()
             ends = {states[key].language or "en" for key in (decision.seed, decision.candidate)}
             language = ends.pop() if len(ends) == 1 else ACROSS
             ours[weights] = Unit(
@@ -111,6 +108,7 @@ def _enter(session: Session, logged: list[tuple[Decision, float]]) -> tuple[list
                 True,
                 language,
             )
-        ours |= {name: unit._replace(stands=name == weights) for name, unit in ours.items()}
-    old, new = set(before), {unit for ours in units.values() for unit in ours.values()}
-    return [unit.seq for unit in old - new], sorted(new - old)
+        for name, unit in ours.items():
+            if unit.stands != (name == weights):
+                ours[name] = unit._replace(stands=not unit.stands)
+    return set(before), {unit for ours in units.values() for unit in ours.values()}

@@ -7,10 +7,11 @@ import numpy as np
 
 from verifier.model.decision import Decision
 from verifier.model.item import Kind
+from verifier.store.decisions import Opinion
 from verifier.training.measurements import Measurements
 
 
-def weights_name(decision: Decision) -> str:
+def weights_name(decision: Decision | Opinion) -> str:
     """shipped, file, or v and a number."""
     return decision.chain.partition("-")[0]
 

@@ -133,15 +133,13 @@ def report(store: Store, settings: QualitySettings) -> Report:
         frame, weights = session.of(SamplingFrame), name_in_force(session, settings)
         after = frame.place_before(since)
         audits = session.of(Audits).answered(after)
-        tallies = frame.tallies(after, frame.place_before(now - DAY))
+        tallies = frame.tallies(since, now - DAY)
         overrules = _overrules(session, since)
         kinds = [
             KindReport(
                 kind,
-                Estimates.of(
-                    session, Stratum(kind, True, after, weights), audits, _languages(ours)
-                ),
-                Estimates.of(session, Stratum(kind, True, after), audits, _languages(ours)),
+                Estimates.of(session, Stratum(kind, True, after, weights), audits, languages),
+                Estimates.of(session, Stratum(kind, True, after), audits, languages),
                 overrules[kind, True],
                 overrules[kind, False],
                 Period.of([tally for tally in ours if tally.is_recent]),
@@ -149,18 +147,16 @@ def report(store: Store, settings: QualitySettings) -> Report:
             )
             for kind in Kind
             if (ours := [tally for tally in tallies if tally.kind is kind])
+            for languages in [_languages(frame, kind, after)]
         ]
         last_audit = session.of(Audits).last_answer_at()
         others = session.of(Audits).standing_by_others(weights)
     return Report(since, now, weights, settings.target_fp, last_audit, kinds, others)
 
 
-def _languages(tallies: Sequence[Tally]) -> list[str]:
-    """The commonest first."""
-    sizes = Counter[str]()
-    for tally in tallies:
-        sizes[tally.language] += tally.decisions
-    return [] if sizes.keys() == {"en"} else [language for language, _ in sizes.most_common()]
+def _languages(frame: SamplingFrame, kind: Kind, after: int) -> list[str]:
+    languages = frame.languages(kind, after)
+    return [] if languages == ["en"] else languages
 
 
 def _overrules(session: Session, since: float) -> Counter[tuple[Kind, bool]]:

@@ -60,6 +60,7 @@ def run(
 ) -> None:
     """Find each item's candidates, judge every pair, form stories, and store it all."""
     from verifier.analysis.pool import Pool, spare_cores
+    from verifier.audit.audits import update_frame
     from verifier.chores import doing_chores
     from verifier.engine import Engine
     from verifier.ingest import Ingest
@@ -133,6 +134,7 @@ def run(
             awaiting_model |= {*result.awaiting_model}
             if out_file:
                 out_file.catch_up()
+            update_frame(store)
             counts.update(read=len(batch), changed=len(result.changed))
             counts.update(decision.decision.value for decision in result.decisions)
             advance(counts["read"], None)

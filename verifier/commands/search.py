@@ -60,9 +60,9 @@ def search(
     """Find stored items, and rank them by generalization and taxonomy, or by meaning."""
     from verifier.engine import Engine
     from verifier.model.item import Kind
-    from verifier.retrieval.search import Finder
     from verifier.retrieval.search.branches import branches_of
     from verifier.retrieval.search.by_meaning import EVEN, Intent, parse_senses
+    from verifier.retrieval.search.finder import OneOffFinder
     from verifier.retrieval.search.ranking import Ranker
     from verifier.retrieval.search.results import RERANKED, SearchResult, rerank
     from verifier.settings import Settings
@@ -81,7 +81,7 @@ def search(
             intent = Intent(query, senses, more_like or (), less_like or (), like_group, weight)
             _search_by_meaning(session, intent, kinds, limit, output, groups=groups)
             return
-        found = Finder().find(session, query, kinds=kinds, limit=max(limit, RERANKED))
+        found = OneOffFinder().find(session, query, kinds=kinds, limit=max(limit, RERANKED))
         if not found:
             note(f"No stored {' or '.join(kinds) or 'item'} has any of these words.")
             return
@@ -116,9 +116,9 @@ def _search_by_meaning(
     *,
     groups: bool,
 ) -> None:
-    from verifier.retrieval.search import Finder
     from verifier.retrieval.search.branches import branches_of
     from verifier.retrieval.search.by_meaning import MeaningSearch
+    from verifier.retrieval.search.finder import OneOffFinder
     from verifier.serving.items import shown
     from verifier.store.learned import learned_senses
 
@@ -126,7 +126,7 @@ def _search_by_meaning(
         raise VerifierError("This needs active senses: run `verifier senses learn --activate`.")
     for example in (*intent.more_like, *intent.less_like):
         shown(session, example)
-    found = MeaningSearch(session, senses, intent).find(Finder(), kinds, limit)
+    found = MeaningSearch(session, senses, intent).find(OneOffFinder(), kinds, limit)
     titles = {one.item.id: label(one.item) for one in found}
     if not found:
         note(f"No stored {' or '.join(kinds) or 'item'} has these words, or is close in meaning.")

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import uvicorn
 
+from verifier.audit.audits import update_frame
 from verifier.chores import doing_chores
 from verifier.console.app import create_app
 from verifier.console.feeds import take_polls
@@ -87,3 +88,4 @@ class Server(uvicorn.Server):
                 ingest.pairing(session)
         with services.store.reading() as session:
             services.finder.catch_up(session)
+        update_frame(services.store)

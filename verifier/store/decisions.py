@@ -1,6 +1,6 @@
 """Every decision ever made, and for each pair the one in force."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -8,7 +8,8 @@ from msgspec.structs import asdict, replace
 from sqlalchemy import Column, exists, func, select
 
 from verifier.model.decision import Decision, Outcome, Override, pair_id
-from verifier.model.item import PICTURES
+from verifier.model.item import PICTURES, Kind
+from verifier.model.profile import Gate
 from verifier.store.items import Items, ItemState
 from verifier.store.packing import compress, decompress
 from verifier.store.review import ReviewQueue
@@ -66,6 +67,20 @@ class Link(msgspec.Struct, frozen=True, gc=False):
     def is_current(self, states: Mapping[str, ItemState]) -> bool:
         """Whether it was measured on both items as they now read."""
         return (self.measured or 0) > max(states[self.seed].revised, states[self.candidate].revised)
+
+
+class Opinion(msgspec.Struct, frozen=True, gc=False):
+    """A measured decision less its breakdown. `decision` is the chain's, whatever the `gate`."""
+
+    seq: int
+    id: str
+    seed: str
+    candidate: str
+    kind: Kind
+    decision: Outcome
+    score: float
+    chain: str
+    gate: Gate | None
 
 
 class Decisions(Gateway):
@@ -137,6 +152,17 @@ class Decisions(Gateway):
         return {
             d.seq: d for part in chunked(seqs) for d in self._stored(decisions.c.seq, part) if d.seq
         }
+
+    def opinions(self, after: int, until: int) -> Iterator[Opinion]:
+        """In a stretch of the log. Few breakdowns need be read."""
+        query = _BLOBS.where(decisions.c.seq > after, decisions.c.seq <= until)
+        decode = msgspec.json.Decoder(Opinion).decode
+        for blob in self._connection.scalars(query.order_by(decisions.c.seq)).all():
+            opinion = decode(text := decompress(blob))
+            if not opinion.gate:
+                yield opinion
+            elif (whole := _decode(text)).is_measured:
+                yield replace(opinion, decision=whole.as_measured().decision)
 
     def erase_quotes(self, pair_ids: Iterable[str]) -> None:
         for part in chunked(pair_ids):

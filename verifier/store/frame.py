@@ -1,9 +1,11 @@
 """The sampling frame: one slim row for each decision that an audit could be drawn from."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import (
+    BigInteger,
     Boolean,
     Column,
     ColumnElement,
@@ -11,20 +13,19 @@ from sqlalchemy import (
     Index,
     Table,
     Text,
-    exists,
     func,
     select,
     true,
 )
 
-from verifier.model.decision import Decision
 from verifier.model.item import Kind
-from verifier.store.decisions import Decisions
+from verifier.store.decisions import Decisions, Opinion
 from verifier.store.schema import Seq, events, metadata
 from verifier.store.table import Gateway, chunked
 
 SCORE_STEP = 0.5
 ACROSS = "across"
+_HOUR = 3600
 
 frame = Table(
     "frame",
@@ -41,7 +42,22 @@ frame = Table(
     Column("language", Text, nullable=False, server_default="en", comment="of both, or across"),
     Index("ix_frame_tickets", "kind", "passed", "ticket"),
     Index("ix_frame_strata", "kind", "passed", "seq", "weights"),
+    Index("ix_frame_languages", "kind", "language", "passed", "seq", "weights"),
 )
+
+# How many pairs stand so, kept with the frame, since counting millions takes seconds.
+tallies = Table(
+    "tallies",
+    metadata,
+    Column("hour", BigInteger, primary_key=True),
+    Column("first_hour", BigInteger, primary_key=True, comment="when the pair was first judged"),
+    Column("kind", Text, primary_key=True),
+    Column("passed", Boolean, primary_key=True),
+    Column("steps", BigInteger, primary_key=True, comment="the score"),
+    Column("pairs", BigInteger, nullable=False),
+    sqlite_with_rowid=False,
+)
+_TALLIES = select(tallies)
 
 
 class Unit(NamedTuple):
@@ -86,7 +102,6 @@ class Tally(NamedTuple):
     is_recent: bool
     score: float
     decisions: int
-    language: str
 
 
 class SamplingFrame(Gateway):
@@ -96,23 +111,30 @@ class SamplingFrame(Gateway):
         end: int | None = self._connection.scalar(query.offset(entries - 1).limit(1))
         return end
 
-    def logged(self, after: int, until: int) -> list[tuple[Decision, float]]:
-        """The decisions in a stretch of the log, each with its time."""
+    def logged(self, after: int, until: int) -> list[tuple[Opinion, float]]:
+        """The measured decisions in a stretch of the log, each with its time."""
         query = select(events.c.seq, events.c.at).where(
             events.c.seq > after, events.c.seq <= until, events.c.change.is_(None)
         )
         times = {row.seq: row.at for row in self._connection.execute(query)}
-        stored = Decisions(self._connection).stored(times)
-        return [(stored[seq], times[seq]) for seq in sorted(stored)]
+        opinions = Decisions(self._connection).opinions(after, until)
+        return [(each, times[each.seq]) for each in opinions if each.seq in times]
 
     def of_pairs(self, pair_ids: Iterable[str]) -> list[Unit]:
         queries = (select(frame).where(frame.c.pair.in_(part)) for part in chunked(pair_ids))
         return [unit(row) for query in queries for row in self._connection.execute(query)]
 
-    def replace(self, outdated: Iterable[int], units: Iterable[Unit]) -> None:
-        for part in chunked(outdated):
-            self._connection.execute(frame.delete().where(frame.c.seq.in_(part)))
-        self._insert(frame, [entry._asdict() for entry in units])
+    def replace(self, old: set[Unit], new: set[Unit]) -> None:
+        """All units of some pairs, as they were and as they are to be. Under the write lock."""
+        self._delete(frame.c.seq, (entry.seq for entry in old - new))
+        self._insert(frame, [entry._asdict() for entry in sorted(new - old)])
+        counts = _tallied(new)
+        counts.subtract(_tallied(old))
+        for *key, pairs in self._rows(_TALLIES, tallies.c.hour, (key[0] for key in counts)):
+            if tuple(key) in counts:
+                counts[tuple(key)] += pairs
+        names = tallies.c.keys()
+        self._upsert(tallies, [dict(zip(names, (*k, n), strict=True)) for k, n in counts.items()])
 
     def latest(self, limit: int) -> list[Unit]:
         """Newest first."""
@@ -134,33 +156,39 @@ class SamplingFrame(Gateway):
         query = select(frame.c.seq).where(*stratum.conditions()).order_by(frame.c.ticket)
         return list(self._connection.scalars(query.limit(limit)))
 
-    def tallies(self, after: int, recent_after: int) -> list[Tally]:
-        """Each pair once, as it stands. A replay does not make it recent."""
-        other = frame.alias()
-        is_old = exists().where(other.c.pair == frame.c.pair, other.c.seq <= recent_after)
-        rows = (
-            select(
-                frame.c.kind,
-                frame.c.passed,
-                frame.c.language,
-                ((frame.c.seq > recent_after) & ~is_old).label("is_recent"),
-                func.round(frame.c.score / SCORE_STEP).label("steps"),
-            )
-            .where(frame.c.seq > after, frame.c.stands)
-            .subquery()
+    def languages(self, kind: Kind, after: int) -> list[str]:
+        """The commonest first."""
+        query = select(frame.c.language).where(frame.c.kind == kind, frame.c.seq + 0 > after)
+        query = query.group_by(frame.c.language).order_by(func.count().desc(), frame.c.language)
+        return list(self._connection.scalars(query))
+
+    def tallies(self, since: float, recent_since: float) -> list[Tally]:
+        """Each pair once, as it stands, to the hour. A replay does not make it recent."""
+        is_recent = (tallies.c.first_hour >= recent_since // _HOUR).label("is_recent")
+        rows = select(tallies.c.kind, tallies.c.passed, is_recent, tallies.c.steps, tallies.c.pairs)
+        *keys, pairs = (
+            rows.where(tallies.c.hour >= since // _HOUR, tallies.c.pairs > 0).subquery().c
         )
-        query = select(*rows.c, func.count().label("size")).group_by(*rows.c)
+        query = select(*keys, func.sum(pairs)).group_by(*keys)
         return [
-            Tally(
-                Kind(row.kind),
-                row.passed,
-                bool(row.is_recent),
-                row.steps * SCORE_STEP,
-                row.size,
-                row.language,
-            )
-            for row in self._connection.execute(query)
+            Tally(Kind(kind), passed, bool(recent), steps * SCORE_STEP, int(size))
+            for kind, passed, recent, steps, size in self._connection.execute(query)
         ]
+
+
+def _tallied(units: Collection[Unit]) -> Counter[tuple[object, ...]]:
+    first = {entry.pair: entry.at for entry in sorted(units, key=lambda entry: -entry.at)}
+    return Counter(
+        (
+            int(u.at // _HOUR),
+            int(first[u.pair] // _HOUR),
+            u.kind,
+            u.passed,
+            round(u.score / SCORE_STEP),
+        )
+        for u in units
+        if u.stands
+    )
 
 
 def unit(row: Sequence[object]) -> Unit:

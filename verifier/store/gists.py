@@ -4,7 +4,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import Column, LargeBinary, Table, Text, or_, select
+from sqlalchemy import (
+    Column,
+    ColumnElement,
+    LargeBinary,
+    Table,
+    Text,
+    false,
+    func,
+    literal,
+    or_,
+    select,
+)
 
 from verifier.model.index_entry import GIST, IndexEntry, pack_gist
 from verifier.model.item import Kind
@@ -31,6 +42,10 @@ wordings = Table(
 )
 
 _BOTH = select(wordings, gists.c.gist).where(gists.c.id == wordings.c.id)
+
+
+def _position(blob: Column[bytes], part: bytes) -> ColumnElement[int]:
+    return func.pg_catalog.position(blob, literal(part, LargeBinary))
 
 
 class Lot(NamedTuple):
@@ -76,6 +91,25 @@ class Gists(Gateway):
                 key, text_key, language, terms, gist = rows[item.id]
                 packed = terms, np.frombuffer(gist, GIST)["embedding"].tobytes(), language
                 yield IndexEntry(key, item.kind, text_key, item.published, item.recency, *packed)
+
+    def with_any(self, keys: Iterable[int], routes: Sequence[Route]) -> Iterator[IndexEntry]:
+        """The live items whose terms have these bytes anywhere, without their embeddings."""
+        locate = func.instr if self._connection.dialect.name == "sqlite" else _position
+        has = (locate(wordings.c.terms, key.to_bytes(4, "little")) > 0 for key in keys)
+        found = select(wordings).where(or_(false(), *has)).cte().prefix_with("MATERIALIZED")
+        query = select(found, items.c.kind, items.c.published, items.c.recency).where(
+            items.c.id == found.c.id,
+            items.c.visibility == Visibility.LIVE,
+            items.c.route.in_(routes),
+        )
+        for key, text_key, language, terms, kind, *times in self._connection.execute(query):
+            published, recency = times
+            yield IndexEntry(key, Kind(kind), text_key, published, recency, terms, b"", language)
+
+    def sizes(self) -> dict[str, int]:
+        """How many items there are in each language."""
+        query = select(wordings.c.language, func.count()).group_by(wordings.c.language)
+        return {language: size for language, size in self._connection.execute(query)}
 
     def latest(
         self, kind: Kind, routes: Sequence[Route], since: float, limit: int, lot: int

@@ -19,6 +19,8 @@ SOME_REFUSED = 1
 COULD_NOT_RUN = 2
 
 _PIPED_WIDTH = 140
+# Wrapping a table to the screen takes a second for every 1,500 rows.
+_MOST_ROWS_LAID_OUT = 1000
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _FORMULA = re.compile(r"\s*(?:=|[-+@].*[(|!+*/])", re.DOTALL)
 
@@ -63,6 +65,10 @@ def print_rows(
         writer = csv.writer(sys.stdout, delimiter="\t", lineterminator="\n")
         writer.writerow(columns)
         writer.writerows([_spreadsheet_cell(row.get(name)) for name in columns] for row in rows)
+    elif len(rows := list(rows)) > _MOST_ROWS_LAID_OUT:
+        _print_plainly(
+            [columns, *([printable(_cell(row.get(n))) for n in columns] for row in rows)]
+        )
     else:
         from rich import box
         from rich.table import Column, Table
@@ -72,6 +78,11 @@ def print_rows(
         for row in rows:
             table.add_row(*(printable(_cell(row.get(name))) for name in columns))
         console().print(table)
+
+
+def _print_plainly(lines: list[list[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    sys.stdout.writelines("  ".join(map(str.ljust, line, widths)).rstrip() + "\n" for line in lines)
 
 
 def _cell(value: object) -> str:

@@ -57,9 +57,8 @@ class Finder:
             if addressed or "://" in named:
                 words, named = "", addressed.id if addressed else named
         with self._lock:
-            self._catch_up(session)
-            asked = _read(words, self._postings.languages)
-            ranked = self._postings.ranked(asked, kinds, every_word=every_word)
+            postings, asked = self._prepared(session, words)
+            ranked = postings.ranked(asked, kinds, every_word=every_word)
         best: dict[str, tuple[ItemState, float]] = {}
         scores = {} if "\0" in query else {named: 0.0}
         scores |= islice(ranked, limit)
@@ -77,11 +76,26 @@ class Finder:
         with self._lock:
             self._catch_up(session)
 
+    def _prepared(self, session: Session, query: str) -> tuple[Postings, Readings]:
+        self._catch_up(session)
+        return self._postings, _read(query, self._postings.languages)
+
     def _catch_up(self, session: Session) -> None:
         with self._follower.catching_up(session) as (changed, live):
             if changed or live:
                 live.sort(key=lambda item: item.recency)
                 self._postings.update(changed, session.gists.entries(live))
+
+
+class OneOffFinder(Finder):
+    """For a process that asks once: the database picks out the items that have any of the words."""
+
+    def _prepared(self, session: Session, query: str) -> tuple[Postings, Readings]:
+        sizes = session.gists.sizes()
+        asked, postings = _read(query, sizes), Postings(SEARCHED_ITEMS, sum(sizes.values()))
+        found = session.gists.with_any(set().union(*asked), self._follower.routes)
+        postings.update((), sorted(found, key=lambda entry: entry.recency))
+        return postings, asked
 
 
 def _read(query: str, languages: Collection[str]) -> Readings:

@@ -62,7 +62,9 @@ class _Segment:
 class Postings:
     """Full segments never change, but for marks on what has left; the last is rebuilt."""
 
-    def __init__(self, capacity: int) -> None:
+    def __init__(self, capacity: int, among: int = 0) -> None:
+        """`among` is how many items there are, if it is given only some."""
+        self._among = among
         self.languages: set[str] = set()
         self._capacity = capacity
         self._full: list[_Segment] = []
@@ -86,7 +88,7 @@ class Postings:
 
     def rarity(self, key: int) -> float:
         having = sum(len(segment.having(key)[0]) for segment in (*self._full, self._open))
-        return max(float(rarity(having / (len(self) + 1))), _COMMONEST)
+        return max(float(rarity(having / (max(len(self), self._among) + 1))), _COMMONEST)
 
     def ranked(
         self, readings: Readings, kinds: Collection[Kind], *, every_word: bool

@@ -1,6 +1,7 @@
-"""What the index starts from, and a key by which to find an item's address."""
+"""What the index starts from, a key for each address, and running counts of decisions."""
 
 import zlib
+from collections import Counter
 
 import msgspec
 import sqlalchemy as sa
@@ -35,6 +36,7 @@ def upgrade() -> None:
     )
     op.add_column("items", sa.Column("address", sa.Text, index=True))
     op.create_index("ix_items_kind_recency", "items", ["kind", "recency"])
+    _count_the_frame()
 
     connection, after = op.get_bind(), ""
     page = sa.text(
@@ -51,6 +53,32 @@ def upgrade() -> None:
         if found := {row.id: decode(zlib.decompress(row.profile)) for row in rows if row.profile}:
             connection.execute(gists.insert(), [_gist(*each) for each in found.items()])
             connection.execute(wordings.insert(), [_wording(*each) for each in found.items()])
+
+
+def _count_the_frame() -> None:
+    op.create_index("ix_frame_languages", "frame", ["kind", "language", "passed", "seq", "weights"])
+    tallies = op.create_table(
+        "tallies",
+        sa.Column("hour", sa.BigInteger, primary_key=True),
+        sa.Column(
+            "first_hour", sa.BigInteger, primary_key=True, comment="when the pair was first judged"
+        ),
+        sa.Column("kind", sa.Text, primary_key=True),
+        sa.Column("passed", sa.Boolean, primary_key=True),
+        sa.Column("steps", sa.BigInteger, primary_key=True, comment="the score"),
+        sa.Column("pairs", sa.BigInteger, nullable=False),
+        sqlite_with_rowid=False,
+    )
+    standing = sa.text(
+        "SELECT at, (SELECT min(at) FROM frame AS other WHERE other.pair = frame.pair), "
+        "kind, passed, score FROM frame WHERE stands"
+    )
+    counts = Counter(
+        (int(at // 3600), int(first // 3600), kind, bool(passed), round(2 * score))
+        for at, first, kind, passed, score in op.get_bind().execute(standing)
+    )
+    names = tallies.c.keys()
+    op.bulk_insert(tallies, [dict(zip(names, (*k, n), strict=True)) for k, n in counts.items()])
 
 
 def _gist(key: str, found: _Searchable) -> dict[str, object]:

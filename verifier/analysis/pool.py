@@ -56,7 +56,8 @@ class Pool:
 
     def finish(self, analyzer: Analyzer, jobs: Sequence[Job]) -> dict[str, Profile]:
         self.start(analyzer, jobs)
-        wanted, done = {job.item.id: job for job in jobs}, {}
+        wanted = {job.item.id: job for job in jobs}
+        done: dict[str, Profile] = {}
         while self._started:
             part, future = self._started.pop()
             ours = [job for job in part if wanted.get(job.item.id) == job]

@@ -40,8 +40,6 @@ def harvest(
     output: OutputFormat = Format.TABLE,
 ) -> None:
     """Print new names of a category, best first, each with its contexts after a tab."""
-    from verifier.analysis.models import gazetteer
-    from verifier.settings import Settings
     from verifier.vocabulary.names import harvest as harvesting
     from verifier.vocabulary.names.queries import read_queries
     from verifier.vocabulary.review import propose_names
@@ -56,7 +54,7 @@ def harvest(
         note("No query has a known name beside other words, so there are no contexts to go by.")
     best = found.names[:top]
     if propose:
-        places = gazetteer(Settings.load().models)
+        places = shipped_gazetteer()
         with open_store(db) as store, store.writing() as session:
             best = propose_names(session, propose, found.names, top, places)
         note(f"{len(best)} names await review in the console.")

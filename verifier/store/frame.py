@@ -172,7 +172,7 @@ class SamplingFrame(Gateway):
         query = select(*keys, func.sum(pairs)).group_by(*keys)
         return [
             Tally(Kind(kind), passed, bool(recent), steps * SCORE_STEP, int(size))
-            for kind, passed, recent, steps, size in self._connection.execute(query)
+            for kind, passed, recent, steps, size in map(list, self._connection.execute(query))
         ]
 
 

@@ -109,7 +109,7 @@ class Gists(Gateway):
     def sizes(self) -> dict[str, int]:
         """How many items there are in each language."""
         query = select(wordings.c.language, func.count()).group_by(wordings.c.language)
-        return {language: size for language, size in self._connection.execute(query)}
+        return {row[0]: row[1] for row in self._connection.execute(query)}
 
     def latest(
         self, kind: Kind, routes: Sequence[Route], since: float, limit: int, lot: int

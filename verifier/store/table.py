@@ -8,7 +8,16 @@ from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 import msgspec
-from sqlalchemy import Column, ColumnElement, Connection, Executable, Select, Table, bindparam
+from sqlalchemy import (
+    BindParameter,
+    Column,
+    ColumnElement,
+    Connection,
+    Executable,
+    Select,
+    Table,
+    bindparam,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 
 _PARAMETERS_A_QUERY = 2000
@@ -65,7 +74,7 @@ class Gateway:
 
 @lru_cache(maxsize=200)
 def _narrowed(query: Query, column: ColumnElement[Any], is_one: bool) -> Query:
-    among = bindparam("among", expanding=not is_one)
+    among: BindParameter[Any] = bindparam("among", expanding=not is_one)
     return query.where(column == among if is_one else column.in_(among))
 
 
@@ -84,9 +93,10 @@ def _insert(table: Table) -> Executable:
 def _upsert(dialect: str, table: Table, changing: tuple[str, ...]) -> Executable:
     insert = (sqlite if dialect == "sqlite" else postgresql).insert(table)
     keys = [column.name for column in table.primary_key]
+    upsert: Executable = insert.on_conflict_do_nothing()
     if changes := {name: insert.excluded[name] for name in changing if name not in keys}:
-        return insert.on_conflict_do_update(index_elements=keys, set_=changes)
-    return insert.on_conflict_do_nothing()
+        upsert = insert.on_conflict_do_update(index_elements=keys, set_=changes)
+    return upsert
 
 
 @cache

@@ -40,6 +40,7 @@ def harvest(
     output: OutputFormat = Format.TABLE,
 ) -> None:
     """Print new names of a category, best first, each with its contexts after a tab."""
+    from verifier.analysis.knowledge.gazetteer import shipped_gazetteer
     from verifier.vocabulary.names import harvest as harvesting
     from verifier.vocabulary.names.queries import read_queries
     from verifier.vocabulary.review import propose_names

@@ -7,7 +7,7 @@ placing them in stories needs the write lock. Whatever a crash leaves unjudged, 
 import logging
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from verifier.editorial.verdicts import give_verdict
@@ -64,9 +64,8 @@ class Ingest:
         self.engine = engine
         self.seconds_under_lock = 0.0
         routes = [route] if route is Route.ARCHIVE else [Route.NEWS, Route.ARCHIVE]
-        self.recent = RecentItems(
-            Index(index_size, engine.settings.index_days), routes, engine.analyzer
-        )
+        days = None if route is Route.ARCHIVE else engine.settings.index_days
+        self.recent = RecentItems(Index(index_size, days), routes, engine.analyzer)
         self._route = route
         self._quiet = quiet
         with store.reading() as session:
@@ -183,8 +182,9 @@ class Ingest:
                     return record(session, batch, profiles, is_quiet), batch.origins
 
     def _look_ahead(self, records: Sequence[Record]) -> None:
+        """Whatever fails here fails again in its turn, and is refused then."""
         if records and self.recent.pool.helpers:
-            with self.store.reading() as session:
+            with suppress(Exception), self.store.reading() as session:
                 batch = Deliveries.apply(session, [(record, self._route) for record in records])
                 self.recent.analyze_ahead(_unread(session, batch, {}))
 

@@ -1,5 +1,8 @@
+import multiprocessing
+import time
 from concurrent.futures import wait
 from contextlib import closing
+from unittest.mock import Mock
 
 import pytest
 
@@ -35,7 +38,9 @@ def test_a_helper_reads_as_this_process_does(engine, helpers):
 
 def test_a_helper_that_dies_loses_nothing(engine, helpers):
     helpers.start(engine.analyzer, JOBS)
-    for process in helpers._executor._processes.values():
+    while not multiprocessing.active_children():
+        time.sleep(0.01)
+    for process in multiprocessing.active_children():
         process.kill()
     for _ in range(2):
         assert helpers.finish(engine.analyzer, JOBS).keys() == ITEMS.keys()
@@ -52,3 +57,16 @@ def test_looking_ahead_changes_no_decision(engine, helpers, tmp_path):
                 (first.decisions, ingest.process(records[16:]).decisions, stories(store))
             )
     assert outcomes[0] == outcomes[1]
+
+
+def test_small_batches_start_the_helpers_once_they_add_up(engine, helpers, monkeypatch):
+    monkeypatch.setattr(pool, "_WORTH_STARTING_FOR", 6)
+    helpers.finish(engine.analyzer, JOBS[:4])
+    assert not helpers._running
+    helpers.start(engine.analyzer, JOBS[4:8])
+    assert helpers._running
+
+
+def test_without_semaphores_this_process_reads_everything(engine, helpers, monkeypatch):
+    monkeypatch.setattr(pool, "ProcessPoolExecutor", Mock(side_effect=OSError))
+    assert helpers.finish(engine.analyzer, JOBS).keys() == ITEMS.keys()

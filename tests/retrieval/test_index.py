@@ -4,6 +4,7 @@ import random
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from tests.news import ITEMS, record, related, sample, send, stories
 from verifier.engine import Engine
@@ -21,6 +22,7 @@ from verifier.settings import Settings
 from verifier.store.items import Route
 
 DAY = 86_400
+MANY_WORDS = " ".join(["fire", *(f"w{number}" for number in range(200))])
 
 
 def made_up(number, event, day):
@@ -72,6 +74,23 @@ def test_it_keeps_the_latest_so_many_or_those_of_so_many_days(limits, kept):
     assert sorted(map(int, found.seeds)) == list(range(100 - kept, 99))
 
 
+def test_an_undated_item_ages_from_its_arrival():
+    index = small_index(days=5)
+    index.add([replace(made_up(n, 0, n), published=None) for n in (1, 8)] + [made_up(9, 0, 9)])
+    index.trim()
+    assert list(next(index.search(["9"])).seeds) == ["8"]
+
+
+def test_what_has_gone_takes_no_place_and_is_no_copy():
+    index = small_index()
+    index.add(made_up(number, 0, number) for number in range(400))
+    index.trim()
+    index.remove([str(number) for number in range(1, 400)])
+    index.add([replace(made_up(1, 0, 500), id="again")])
+    (found,) = index.search(["again"])
+    assert (found.copies, list(found.seeds)) == ([], ["0"])
+
+
 def test_a_date_in_the_future_pushes_nothing_out():
     index = small_index(days=5)
     index.add([made_up(0, 0, 1), made_up(1, 0, 2), made_up(2, 0, 10**6)])
@@ -114,6 +133,24 @@ def test_a_new_process_finds_old_items_by_their_stored_gists(store, engine, inge
         assert session.items.get(["again"])["again"].copy_of == "fire-bristol-1"
 
 
+def test_a_copy_is_found_once_its_old_original_is_withdrawn(store, engine):
+    ingest = started(store, engine)
+    send(ingest, "fire-leeds-1", sample("fire-leeds-1", id="copy"))
+    ingest.recent.index.in_full = 1
+    send(ingest, sample("fire-bristol-1", published="2026-12-01T00:00:00Z"))
+    assert "copy" not in ingest.recent.index
+    send(ingest, {"id": "fire-leeds-1", "status": "canceled"})
+    send(ingest, "fire-leeds-2")
+    assert "copy" in related(store, "fire-leeds-2")
+
+
+def test_a_backfill_is_paired_whatever_the_span_of_days(store):
+    ingest = Ingest(store, Engine.load(Settings(index_days=1)), 1000, Route.ARCHIVE)
+    send(ingest, "fire-leeds-1", sample("fire-bristol-1", published="2026-12-01T00:00:00Z"))
+    send(ingest, "fire-leeds-2")
+    assert {"fire-leeds-1", "fire-leeds-2"} in stories(store)
+
+
 def test_a_span_of_days_leaves_older_items_unloaded(store, engine, ingest):
     send(ingest, *(key for key in ITEMS if key != "fire-leeds-3"))
     send(started(store, engine, days=1), "fire-leeds-3")
@@ -129,7 +166,9 @@ def test_a_purge_erases_the_gist(store, ingest):
         assert session.gists.sizes() == {}
 
 
-@pytest.mark.parametrize("query", ["warehouse fire", "ferry Bergen", "nothingness", "the"])
+@pytest.mark.parametrize(
+    "query", ["warehouse fire", "ferry Bergen", "nothingness", "the", MANY_WORDS]
+)
 def test_one_search_without_an_index_finds_the_same(store, ingest, query):
     ingest.process([record(key) for key in ITEMS])
     with store.reading() as session:

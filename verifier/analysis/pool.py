@@ -1,13 +1,15 @@
 """Shares the analysis of large batches with helper processes, one for each spare core."""
 
 import gc
+import logging
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 from collections.abc import Sequence
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from contextlib import suppress
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
+from functools import lru_cache
 
 from verifier.analysis.analyzer import Analyzer, Job
 from verifier.model.profile import Profile
@@ -16,9 +18,9 @@ from verifier.model.profile import Profile
 _MOST_HELPERS = 3
 # A helper takes seconds to start.
 _WORTH_STARTING_FOR = 256
-_JOBS_AT_ONCE = 24
+_JOBS_AT_ONCE = 16
 
-_analyzer: Analyzer
+log = logging.getLogger(__name__)
 
 
 def spare_cores() -> int:
@@ -27,35 +29,51 @@ def spare_cores() -> int:
     return min(int(cpu_count()) - 1, _MOST_HELPERS)
 
 
+class _Helpers:
+    """Work waits in a pool of threads, since a pool of processes can hang once any is canceled."""
+
+    def __init__(self, count: int) -> None:
+        # Spawned, because threads and database connections do not survive a fork.
+        context = multiprocessing.get_context("spawn")
+        self._processes = ProcessPoolExecutor(count, context, _settle_in)
+        # These threads start the processes, which inherit their deafness to Ctrl-C.
+        deaf = signal.SIG_BLOCK, {signal.SIGINT}
+        self._feeders = ThreadPoolExecutor(2 * count, "feeder", signal.pthread_sigmask, deaf)
+
+    def read(self, analyzer: bytes, jobs: Sequence[Job]) -> Future[list[bytes]]:
+        return self._feeders.submit(lambda: self._processes.submit(_read, analyzer, jobs).result())
+
+    def close(self) -> None:
+        self._feeders.shutdown(cancel_futures=True)
+        self._processes.shutdown()
+
+
 class Pool:
     """Whatever the helpers have not begun, or fail at, this process does itself."""
 
     def __init__(self, helpers: int = 0) -> None:
         self.helpers = helpers
-        self._executor: ProcessPoolExecutor | None = None
-        self._analyzer: Analyzer | None = None
+        self._running: _Helpers | None = None
+        self._jobs_done = 0
+        self._version = ""
         self._started: list[tuple[Sequence[Job], Future[list[bytes]]]] = []
 
     def start(self, analyzer: Analyzer, jobs: Sequence[Job]) -> None:
         """Ahead of the time when `finish` asks for them."""
-        if analyzer is not self._analyzer:
-            self.close()
-        if not (self.helpers and (self._executor or len(jobs) >= _WORTH_STARTING_FOR)):
+        if analyzer.version != self._version:
+            self._version, self._started = analyzer.version, []
+        if not (helpers := self._helpers_for(jobs)):
             return
-        if not self._executor:
-            # Spawned, because threads and database connections do not survive a fork.
-            context = multiprocessing.get_context("spawn")
-            self._executor = ProcessPoolExecutor(self.helpers, context, _settle_in, (analyzer,))
-            self._analyzer = analyzer
         begun = {job.item.id: job for part, _ in self._started for job in part}
-        jobs = [job for job in jobs if begun.get(job.item.id) != job]
-        with suppress(BrokenExecutor):
+        if jobs := [job for job in jobs if begun.get(job.item.id) != job]:
+            pickled = pickle.dumps(analyzer)
             for start in range(0, len(jobs), _JOBS_AT_ONCE):
                 part = jobs[start : start + _JOBS_AT_ONCE]
-                self._started.append((part, self._executor.submit(_read, part)))
+                self._started.append((part, helpers.read(pickled, part)))
 
     def finish(self, analyzer: Analyzer, jobs: Sequence[Job]) -> dict[str, Profile]:
         self.start(analyzer, jobs)
+        self._jobs_done += len(jobs)
         wanted = {job.item.id: job for job in jobs}
         done: dict[str, Profile] = {}
         while self._started:
@@ -70,17 +88,23 @@ class Pool:
         return done | {profile.item.id: profile for profile in rest}
 
     def close(self) -> None:
-        if self._executor:
-            self._executor.shutdown(wait=False, cancel_futures=True)
-        self._executor, self._started = None, []
+        if self._running:
+            self._running.close()
+        self._running, self._started = None, []
+
+    def _helpers_for(self, jobs: Sequence[Job]) -> _Helpers | None:
+        is_worth_it = self._jobs_done + len(jobs) >= _WORTH_STARTING_FOR
+        if self.helpers and is_worth_it and not self._running:
+            try:
+                self._running = _Helpers(self.helpers)
+            except (OSError, NotImplementedError) as error:  # A sandbox without semaphores.
+                log.info("Only one core is used: %s", error)
+                self.helpers = 0
+        return self._running
 
 
-def _settle_in(analyzer: Analyzer) -> None:
-    global _analyzer
-    _analyzer = analyzer
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _settle_in() -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    gc.freeze()
 
 
 def _end_with_parent() -> None:
@@ -89,5 +113,12 @@ def _end_with_parent() -> None:
         os._exit(0)
 
 
-def _read(jobs: Sequence[Job]) -> list[bytes]:
-    return [profile.pack() for profile in _analyzer.read(jobs)]
+@lru_cache(maxsize=1)
+def _unpickled(analyzer: bytes) -> Analyzer:
+    loaded: Analyzer = pickle.loads(analyzer)
+    gc.freeze()
+    return loaded
+
+
+def _read(analyzer: bytes, jobs: Sequence[Job]) -> list[bytes]:
+    return [profile.pack() for profile in _unpickled(analyzer).read(jobs)]

@@ -48,7 +48,10 @@ class Rivals:
     def follow(
         self, rows: NDArray[np.intp], serials: NDArray[np.int64], vectors: Vectors
     ) -> NDArray[np.intp]:
-        """Copy those of the rows that are new or have another serial. Returns them in its order."""
+        """Make the table hold just these rows of `vectors`. Returns them in the table's order.
+
+        A row that it holds already, with the same serial, keeps its place and is not copied again.
+        """
         if len(rows) < len(self._rows):
             self.table, self._rows, self._serials = Table(), rows[:0], serials[:0]
         is_wanted = np.zeros(len(serials), bool)

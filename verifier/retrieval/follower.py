@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from verifier.model.events import ItemChange
+from verifier.model.events import CopyChange, ItemChange
 from verifier.store import Session
 from verifier.store.items import ItemState, Route
 
@@ -28,6 +28,9 @@ class Follower:
         else:
             changes = session.log.changes(self.seq, head) if head > self.seq else []
             changed = {change.item for change in changes if isinstance(change, ItemChange)}
+            # A copy that has become the original may be all that is left of an old text.
+            heirs = [c.item for c in changes if isinstance(c, CopyChange) and not c.original]
+            changed.update(session.items.copies(*heirs))
             live = [item for item in session.items.get(changed).values() if self.admits(item)]
         yield changed, sorted(live, key=lambda item: item.arrival or 0)
         self.seq = max(head, self.seq)

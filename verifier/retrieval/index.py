@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -118,7 +119,7 @@ class Index:
     def trim(self) -> None:
         """Each family has the capacity to itself, so that comments cannot push articles out."""
         since = self.first_day()
-        self._take_out(np.flatnonzero((self._facts["day"] < since) & (self._facts["kind"] != GONE)))
+        self._take_out(np.flatnonzero(_before(since, self._facts) & (self._facts["kind"] != GONE)))
         # Items age in bulk, since each lot becomes a segment.
         leeway = min(self.capacity - self.in_full, self.in_full * _AGED_AT_ONCE)
         for family in FAMILIES:
@@ -128,8 +129,8 @@ class Index:
                 self._age(family, rows[oldest])
         if since > self._older_since + 1 / 24:
             self._older_since = since
-            for facts in (facts for older in self.older.values() for facts in older.facts):
-                facts["kind"][facts["day"] < since] = GONE
+            for older in self.older.values():
+                older.drop(partial(_before, since))
 
     def search(self, ids: Sequence[str]) -> Iterator[Candidates]:
         """For each item that is compared in full, its copies and its likeliest partners."""
@@ -254,6 +255,12 @@ class Index:
 
 def _promise(wording: NDArray[np.float32], meaning: NDArray[np.float32]) -> NDArray[np.float32]:
     return wording + _MEANING_SHARE * meaning
+
+
+def _before(day: float, facts: NDArray[np.void]) -> NDArray[np.bool_]:
+    """An undated item counts from when it came."""
+    days = np.where(np.isnan(facts["day"]), facts["recency"] / SECONDS_A_DAY, facts["day"])
+    return days < day
 
 
 def _of_kinds(facts: NDArray[np.void], kinds: Family) -> NDArray[np.intp]:

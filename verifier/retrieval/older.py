@@ -1,10 +1,11 @@
 """The older part of the index: found by the rare words of its gists, then ranked like the rest."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from verifier.model.index_entry import GIST
 from verifier.retrieval.rarity import Statistics
@@ -53,6 +54,17 @@ class _Segment:
     def __len__(self) -> int:
         return int(np.count_nonzero(self.facts["kind"] != GONE))
 
+    def kept(self) -> tuple[list[str], NDArray[np.void], NDArray[np.void]]:
+        is_kept = self.facts["kind"] != GONE
+        return list(self.ids[is_kept]), self.facts[is_kept], self.gists[is_kept]
+
+    def sharing(self, asked: csr_array) -> csr_array:
+        """How much of each query's wording each item has."""
+        shared = asked @ self.by_term
+        shared.data[self.facts["kind"][shared.indices] == GONE] = 0
+        shared.eliminate_zeros()
+        return shared
+
     def remove(self, hashes: NDArray[np.int64]) -> None:
         places = self._hashes.searchsorted(hashes).clip(max=len(self.ids) - 1)
         self.facts["kind"][self._by_hash[places[self._hashes[places] == hashes]]] = GONE
@@ -68,32 +80,34 @@ class Older:
     def __len__(self) -> int:
         return sum(map(len, self._segments))
 
-    @property
-    def facts(self) -> list[NDArray[np.void]]:
-        """To mark what is to go."""
-        return [segment.facts for segment in self._segments]
-
     def add(self, ids: Sequence[str], facts: NDArray[np.void], packed_gists: bytes) -> None:
         """Small segments merge as they pile up, so that there are never many."""
         ids, gists = list(ids), np.frombuffer(packed_gists, GIST)
-        self._segments = [segment for segment in self._segments if len(segment)]
         while self._segments and len(self._segments[-1]) <= min(
             len(ids), LARGEST_SEGMENT - len(ids)
         ):
-            last = self._segments.pop()
-            kept = last.facts["kind"] != GONE
-            ids = [*last.ids[kept], *ids]
-            facts = np.concatenate([last.facts[kept], facts])
-            gists = np.concatenate([last.gists[kept], gists])
+            earlier_ids, earlier_facts, earlier_gists = self._segments.pop().kept()
+            ids = [*earlier_ids, *ids]
+            facts = np.concatenate([earlier_facts, facts])
+            gists = np.concatenate([earlier_gists, gists])
         if ids:
             self._segments.append(_Segment(ids, facts, gists, self._statistics))
 
     def keep_latest(self, count: int) -> None:
         if (excess := len(self) - count) > 0:
-            ages = [facts["recency"][facts["kind"] != GONE] for facts in self.facts]
+            ages = [s.facts["recency"][s.facts["kind"] != GONE] for s in self._segments]
             oldest_kept = np.partition(np.concatenate([*ages, [np.inf]]), excess)[excess]
-            for facts in self.facts:
-                facts["kind"][facts["recency"] < oldest_kept] = GONE
+            self.drop(lambda facts: facts["recency"] < oldest_kept)
+
+    def drop(self, is_to_go: Callable[[NDArray[np.void]], NDArray[np.bool_]]) -> None:
+        """A segment that is half empty is made anew, which frees its memory."""
+        for segment in self._segments:
+            segment.facts["kind"][is_to_go(segment.facts)] = GONE
+        self._segments = [
+            s if 2 * len(s) > len(s.ids) else _Segment(*s.kept(), self._statistics)
+            for s in self._segments
+            if len(s)
+        ]
 
     def remove(self, ids: Collection[str]) -> None:
         hashes = _hashes(ids)
@@ -103,23 +117,24 @@ class Older:
     def search(self, queries: Vectors) -> Iterator[Hits | None]:
         """For each query, the few that share most of its rarest words."""
         asked = queries.sparse(_ASKED_TERMS) if self._segments else None
-        found = [asked @ segment.by_term for segment in self._segments]
+        shared = {segment: segment.sharing(asked) for segment in self._segments}
         for query in range(queries.size):
-            runs = [slice(*each.indptr[query : query + 2]) for each in found]
-            scores = np.concatenate(
-                [[], *(e.data[run] for e, run in zip(found, runs, strict=True))]
-            )
-            if not len(scores):
-                yield None
-                continue
-            best = np.argpartition(-scores, min(_RANKED, len(scores) - 1))[:_RANKED]
-            starts = np.cumsum([0, *(run.stop - run.start for run in runs)])
-            owners = starts.searchsorted(best, "right") - 1
-            rows = {
-                self._segments[n]: found[n].indices[runs[n]][best[owners == n] - starts[n]]
-                for n in np.unique(owners)
-            }
-            yield _compared(queries, query, rows)
+            rows = _best_rows(shared, query)
+            yield _compared(queries, query, rows) if rows else None
+
+
+def _best_rows(shared: dict[_Segment, csr_array], query: int) -> dict[_Segment, NDArray[np.int32]]:
+    runs = {segment: slice(*each.indptr[query : query + 2]) for segment, each in shared.items()}
+    scores = np.concatenate([[], *(shared[segment].data[run] for segment, run in runs.items())])
+    is_best = np.ones(len(scores), bool)
+    if len(scores) > _RANKED:
+        is_best[np.argpartition(-scores, _RANKED)[_RANKED:]] = False
+    parts = np.split(is_best, np.cumsum([run.stop - run.start for run in runs.values()], dtype=int))
+    return {
+        segment: shared[segment].indices[run][part]
+        for (segment, run), part in zip(runs.items(), parts, strict=False)
+        if part.any()
+    }
 
 
 def _compared(queries: Vectors, query: int, rows: dict[_Segment, NDArray[np.int32]]) -> Hits:

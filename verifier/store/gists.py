@@ -122,7 +122,7 @@ class Gists(Gateway):
             items.c.route.in_(routes),
             items.c.kind == kind,
             IS_ORIGINAL,
-            or_(items.c.published.is_(None), items.c.published >= since),
+            func.coalesce(items.c.published, items.c.recency) >= since,
         )
         query = query.order_by(items.c.recency.desc())
         until = np.inf

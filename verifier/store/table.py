@@ -33,7 +33,7 @@ class Gateway:
 
     @property
     def _known(self) -> dict[str, Any]:
-        """What the holder of the lock has read, which nobody else can change. Else it forgets."""
+        """Facts that cannot change while the lock is held. Without the lock, always empty."""
         known: dict[str, Any] = self._connection.get_execution_options().get(_KNOWN_UNDER_LOCK, {})
         return known
 
@@ -113,5 +113,6 @@ def chunked(values: Iterable[Any]) -> Iterator[list[Any]]:
 
 def as_structs(rows: Sequence[Any], kind: type[AnyStruct]) -> list[AnyStruct]:
     """By way of dicts, since a row is slow to give its columns by name."""
+    # Joining makes plain strings, the only keys that msgspec takes, of SQLAlchemy's names.
     names = list(map("".join, rows[0]._fields)) if rows else []
     return [msgspec.convert(dict(zip(names, row, strict=True)), kind) for row in rows]

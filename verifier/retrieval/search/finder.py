@@ -17,6 +17,7 @@ from verifier.store.items import ItemState
 
 LONGEST_QUERY = 1000
 SEARCHED_ITEMS = 200_000
+_MOST_WORDS_FOR_THE_DATABASE = 100
 
 
 class Found(NamedTuple):
@@ -93,7 +94,9 @@ class OneOffFinder(Finder):
     def _prepared(self, session: Session, query: str) -> tuple[Postings, Readings]:
         sizes = session.gists.sizes()
         asked, postings = _read(query, sizes), Postings(SEARCHED_ITEMS, sum(sizes.values()))
-        found = session.gists.with_any(set().union(*asked), self._follower.routes)
+        if len(keys := set[int]().union(*asked)) > _MOST_WORDS_FOR_THE_DATABASE:
+            return super()._prepared(session, query)
+        found = session.gists.with_any(keys, self._follower.routes)
         postings.update((), sorted(found, key=lambda entry: entry.recency))
         return postings, asked
 

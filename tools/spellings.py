@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from verifier.analysis.languages.lexicon import TOKEN, plain
@@ -36,6 +36,10 @@ class Spellings:
 
     def as_written(self, word: str) -> str:
         return word.capitalize() if self.upper[word] > self.lower[word] else word
+
+    def is_ordinary(self, word: str, articles: Collection[str]) -> bool:
+        is_a_noun = bool(articles and self.is_a_noun(word, articles))
+        return is_a_noun or self.lower[word] > 3 * self.upper[word]
 
     def is_a_noun(self, word: str, articles: Iterable[str]) -> bool | None:
         """Where all nouns have capitals, a name is one that seldom has an article."""

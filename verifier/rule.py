@@ -1,6 +1,7 @@
 """What a rule is: a function from a pair to findings. Rules measure; weights are not their job."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,12 +10,14 @@ from statistics import fmean
 from typing import Literal
 
 import numpy as np
+from anyascii import anyascii
 from msgspec import Struct
 from numpy.typing import NDArray
 
 from verifier.linguistics.words import Span, fold, term, terms
+from verifier.model.mentions import Zone
 from verifier.model.neighbourhood import BETWEEN_MODELS, Likeness, Neighbourhood, Rival
-from verifier.model.profile import Profile, Zone
+from verifier.model.profile import Profile
 
 # Distinct content words: of a headline with its summary, and of a short article.
 _BRIEF_TERMS, _FULL_TERMS = 25, 100
@@ -142,8 +145,34 @@ class Pair:
 
     @cached_property
     def shared_terms(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        """The rows of the seed's and of the candidate's terms that are the same words."""
-        return shared_rows(self.seed.profile.terms, self.candidate.profile.terms)
+        """The rows of the seed's and of the candidate's terms that are the same words or names."""
+        ours, theirs = shared_rows(self.seed.profile.terms, self.candidate.profile.terms)
+        if not self.is_across_languages:
+            return ours, theirs
+        respelt = {
+            *_respelt(self.seed, self.candidate),
+            *(rows[::-1] for rows in _respelt(self.candidate, self.seed)),
+        }
+        # A name that could be either of two is neither.
+        seen = [Counter(rows) for rows in zip(*respelt, strict=True)]
+        for a, b in sorted(respelt):
+            if seen[0][a] == seen[1][b] == 1 and a not in ours and b not in theirs:
+                ours, theirs = np.append(ours, a), np.append(theirs, b)
+        return ours, theirs
+
+
+def _respelt(side: Side, other: Side) -> Iterator[tuple[int, int]]:
+    """The rows of one side's names, and of the other's words that only sound the same."""
+    for name in side.profile.names:
+        for word in name.words:
+            for theirs, span, _ in other.profile.sounding_like(word, side.profile.quote(name.span)):
+                key = (
+                    term(theirs)
+                    if term(theirs) in other.rows
+                    else term(other.profile.in_english(span))
+                )
+                if term(word) in side.rows and key in other.rows and key != term(word):
+                    yield side.rows[term(word)], other.rows[key]
 
 
 def shared_rows(
@@ -231,4 +260,6 @@ def quoted_in_both(pair: Pair, ours: Iterable[Span], theirs: Iterable[Span]) -> 
 def _explained(quotes: Sequence[str], english: str) -> str:
     forms = {fold(quote): f"“{quote}”" for quote in reversed(quotes)}
     is_plain = any(quote == english or terms(quote) == terms(english) for quote in quotes)
+    # A word with no known translation is glossed as its stem in Latin letters, which says nothing.
+    is_plain |= english.islower() and any(english in anyascii(quote).lower() for quote in quotes)
     return " / ".join(reversed(forms.values())) + ("" if is_plain else f" ({english})")

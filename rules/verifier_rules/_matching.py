@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from verifier.linguistics.sounds import has_case, sound_of
+from verifier.linguistics.sounds import sound_of
 from verifier.linguistics.words import Span, fold, term
-from verifier.model.profile import Name, Topic, Zone
+from verifier.model.mentions import Name, Topic, Zone
 from verifier.rule import Finding, Pair, Side, listed
 
 PROMINENCE = {Zone.HEADLINE: 1.0, Zone.LEAD: 0.8, Zone.BODY: 0.4}
@@ -113,11 +113,8 @@ def _by_sound(
     """Another language's spelling of the name's last word, unless that is another kind of name."""
     if side.profile.language == other.profile.language:
         return None
-    sound, among = sound_of(name.words[-1]), (*names(other), *other.profile.other_names)
-    for word, span, zone in other.profile.possible_names.get(sound.frame, ()):
-        has_vowels = has_case(side.profile.quote(name.span)) and has_case(other.profile.quote(span))
-        if not sound.is_like(sound_of(word), has_vowels=has_vowels):
-            continue
+    written, among = side.profile.quote(name.span), (*names(other), *other.profile.other_names)
+    for word, span, zone in other.profile.sounding_like(name.words[-1], written):
         owners = other.profile.names_by_term.get(term(word), [])
         if not owners:
             return Found(span, zone, 1.0)
@@ -150,6 +147,10 @@ def is_absent(name: Name, other: Side) -> bool:
     return not (is_spelt_out or by_words(name, other, names) or by_initials(name, other, names))
 
 
+def is_absent_in_any_spelling(name: Name, side: Side, other: Side) -> bool:
+    return is_absent(name, other) and not _by_sound(name, side, other, _all_names)
+
+
 def sibling_topics(pair: Pair) -> Iterator[tuple[Topic, Topic]]:
     """Such as cricket and netball: each item leads with one, and never mentions the other."""
 
@@ -168,9 +169,7 @@ def absence(signal: str, pair: Pair, lacking: dict[Side, list[Name]]) -> Iterabl
         side: [
             n
             for n in lacking[side]
-            if n.zone < Zone.BODY
-            and is_absent(n, other)
-            and not _by_sound(n, side, other, _all_names)
+            if n.zone < Zone.BODY and is_absent_in_any_spelling(n, side, other)
         ][:_SHOWN]
         for side, other in pair.directions
     }

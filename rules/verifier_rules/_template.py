@@ -9,7 +9,6 @@ from rapidfuzz import fuzz
 from verifier.linguistics.calendar import MONTHS, WEEKDAYS
 from verifier.linguistics.templates import Words, common_template
 from verifier.linguistics.words import Span, terms
-from verifier.model.profile import Place
 from verifier.rule import Finding, Pair, Side, quoted
 from verifier_rules._matching import is_absent, sibling_topics
 
@@ -54,7 +53,7 @@ def _subject(side: Side, words: Words, other: Side) -> Span | None:
     profile = side.profile
     for mention in profile.places:
         if _touches(mention.span, words):
-            is_there = any(_overlap(mention.place, m.place) for m in other.profile.places)
+            is_there = any(mention.place.overlaps(m.place) for m in other.profile.places)
             return None if is_there else mention.span
     for token in words:
         word = profile.quote(token.span)
@@ -87,10 +86,6 @@ def _day(side: Side, words: Words, other: Side) -> Span | None:
 
 def _touches(span: Span, words: Words) -> bool:
     return span[0] < words[-1].end and words[0].start < span[1]
-
-
-def _overlap(a: Place, b: Place) -> bool:
-    return a.name in (b.name, b.region, b.country) or b.name in (a.region, a.country)
 
 
 def _are_variants(pair: Pair, ours: Span, theirs: Span) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from verifier.model.profile import Name
+from verifier.model.mentions import Name
 from verifier.rule import Finding, Pair, Side, Signal, rule
 from verifier_rules._matching import Found, absence, agreement, by_initials, by_words, match_names
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
-from verifier.model.profile import Level, Measure, Quantity, Zone
+from verifier.model.mentions import Level, Measure, Quantity, Zone
 from verifier.rule import AGAINST, FOR, Finding, Pair, Side, Signal, quoted, rule
 from verifier_rules._matching import PROMINENCE, Match, agreement
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from rapidfuzz.distance import OSA
 
 from verifier.linguistics.words import term
-from verifier.model.profile import Name, Zone
+from verifier.model.mentions import Name, Zone
 from verifier.rule import AGAINST, FOR, Finding, Pair, Side, rule
 from verifier_rules._matching import (
     Found,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from verifier.linguistics.words import terms
-from verifier.model.profile import Level, Name, Place, PlaceMention, Zone
+from verifier.model.mentions import Level, Name, Place, PlaceMention, Zone
 from verifier.rule import AGAINST, FOR, Finding, Pair, Side, Signal, rule
 from verifier_rules._matching import PROMINENCE, Found, Match, agreement, match_names
 

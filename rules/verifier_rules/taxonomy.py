@@ -7,7 +7,8 @@ After Galitsky et al. (2011), section 2.2.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from verifier.model.profile import Profile, Topic, Zone
+from verifier.model.mentions import Topic, Zone
+from verifier.model.profile import Profile
 from verifier.rule import AGAINST, FOR, Finding, Pair, Side, listed, rule
 from verifier_rules._matching import PROMINENCE
 

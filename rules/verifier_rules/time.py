@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from verifier.linguistics.words import Span
-from verifier.model.profile import DateMention, Profile, Zone
+from verifier.model.mentions import DateMention, Zone
+from verifier.model.profile import Profile
 from verifier.rule import FOR, Finding, Pair, Signal, quoted, quoted_in_both, rule
 
 _SECONDS_A_DAY = 86_400

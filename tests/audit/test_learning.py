@@ -51,7 +51,7 @@ def test_max_fp_asks_for_audits_and_then_keeps_its_promise(desk):
     desk.audit(30)
     lesson, made = learned(desk, max_fp=0.1)
     assert isinstance(lesson.promise, Shortfall) and lesson.promise.audits > 0
-    assert made == weights()
+    assert made == Weights.parse(weights().as_toml())
     desk.audit(300)
     lesson, made = learned(desk, max_fp=0.1)
     assert isinstance(lesson.promise, Promise)

@@ -46,10 +46,9 @@ def test_looking_things_up(demo):
     assert all(d["seq"] and d["story"] for d in related)
 
     table = verifier("stories", "--db", db, "--format", "tsv").stdout.splitlines()
-    assert (table[0], len(table)) == (
-        "id\tstory\tthread",
-        1 + sum(i.kind.is_seed for i in ITEMS.values()),
-    )
+    assert table[0] == "id\tstory\tthread"
+    listed = {row.split("\t")[0] for row in table[1:]}
+    assert listed & ITEMS.keys() == {key for key, item in ITEMS.items() if item.kind.is_seed}
 
     fresh = verifier("explain", "fossil-winton-tags", "fire-leeds-1", "--db", db)
     assert "never judged" in fresh.stderr

@@ -43,6 +43,7 @@ def test_a_portal_sends_items_and_fills_a_box_on_either_database(store, engine):
     assert card.pop("why")
     assert card | {"score": 0} == {
         "more_on_this": False,
+        "language": "en",
         **{name: photo[name] for name in ("id", "kind", "url", "thumbnail", "credit", "source")},
         "title": photo["text"],
         "published": "2026-03-09T07:15:00Z",

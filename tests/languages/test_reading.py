@@ -11,7 +11,7 @@ from verifier.analysis.languages.glossing import gloss
 from verifier.linguistics.language_names import LANGUAGES
 from verifier.linguistics.sounds import sound_of
 from verifier.model.item import Item
-from verifier.model.profile import Measure
+from verifier.model.mentions import Measure
 
 # Friday the 6th of March, about Tuesday's flood.
 FLOODS = {
@@ -69,6 +69,13 @@ def test_german_nouns_are_no_names(engine):
         ("Река вышла из берегов, сотни людей эвакуированы", None, "ru"),
         ("河水泛滥，数百人被疏散", None, "zh"),
         ("فاض النهر وتم إجلاء مئات الأشخاص", None, "ar"),
+        ("Zwölf Tote bei Gasexplosion in München", None, "de"),
+        ("STREIK AM FLUGHAFEN FRANKFURT", None, "de"),
+        ("Séisme au Maroc : 200 morts", None, "fr"),
+        ("Fuerte terremoto sacude Chile", None, "es"),
+        ("Fans celebrate Día de los Muertos in Oaxaca", None, "en"),
+        ("López Obrador visits San Cristóbal de las Casas", None, "en"),
+        ("河水泛滥", "cn", "zh"),
         ("Paris", "pt_BR", "pt"),
         ("Paris", "ger", "de"),
         ("Paris", "French", "fr"),
@@ -76,6 +83,27 @@ def test_german_nouns_are_no_names(engine):
 )
 def test_which_language(text, declared, language):
     assert language_of(text, declared) == language
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "english"),
+    [
+        ("es", "treinta y dos muertos", "32 dead"),
+        ("es", "dos mil quinientos heridos", "2500 injured"),
+        ("es", "el 5 por ciento", "5 percent"),
+        ("es", "Plácido Domingo", "Plácido Domingo"),
+        ("fr", "deux cents morts, vingt et un blessés", "200 dead, 21 injured"),
+        ("pt", "dois mil mortos no Recife", "2000 dead in Recife"),
+        ("de", "einundzwanzig Tote am 15.03.2026", "21 dead 15 March 2026"),
+        ("de", "Gasexplosion in Köln", "gas explosion in Köln"),
+        ("it", "tre morti a Parigi", "three dead in Paris"),
+        ("nl", "München", "Munich"),
+        ("ja", "ミュンヘン", "Munich"),
+        ("uk", "Вибух у Мюнхені", "vibukh Munich"),
+    ],
+)
+def test_a_gloss(language, text, english):
+    assert gloss(text, language).text == english
 
 
 @pytest.mark.parametrize("spelling", ["Selenskyj", "Zełenski", "Зеленский", "زيلينسكي"])

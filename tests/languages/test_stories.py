@@ -105,6 +105,21 @@ def test_they_are_one_story_that_can_be_asked_for_in_a_language(client, store):
         assert [(entry["id"], entry["language"]) for entry in box] == [(code, code)]
 
 
+def test_a_card_is_in_the_language_of_most_reports_or_else_in_english(client, ingest):
+    def card():
+        return client.get("/api/top").json()["stories"][0]
+
+    assert card()["language"] == "en"
+    send(ingest, REPORTS["de"] | {"id": "de-2", "text": f"{SAID['de'][1]} Der Bau war teuer."})
+    assert card()["language"] == "de"
+
+
+@pytest.mark.parametrize("path", ["/api/top?", "/api/related?id=de&"])
+def test_an_unknown_language_is_an_error(client, path):
+    answer = client.get(f"{path}language=Deutsch")
+    assert answer.status_code == 400 and "'Deutsch' is none of" in answer.json()["detail"]
+
+
 def test_pages_say_the_language_and_the_direction(client):
     assert f'lang="ar" dir="rtl">{SAID["ar"][0]}' in client.get("/item?id=ar").text
     page = client.get("/", params={"language": "de"}).text
@@ -114,7 +129,14 @@ def test_pages_say_the_language_and_the_direction(client):
 
 @pytest.mark.parametrize(
     ("query", "found"),
-    [("Brücken", "de"), ("puentes", "es"), ("моста", "ru"), ("ميونخ", "ar"), ("gasten", "nl")],
+    [
+        ("Munchen", "de"),
+        ("Brücken", "de"),
+        ("puentes", "es"),
+        ("моста", "ru"),
+        ("ميونخ", "ar"),
+        ("gasten", "nl"),
+    ],
 )
 def test_search_finds_words_in_any_form(client, query, found):
     assert found in [

@@ -6,7 +6,7 @@ from verifier.linguistics.generalization import generalize, notation
 from verifier.linguistics.reference import ArcKind
 from verifier.linguistics.thicket import Thicket, generalize_thickets
 from verifier.model.item import Item
-from verifier.model.profile import Zone
+from verifier.model.mentions import Zone
 from verifier.model.thicket import sorts_in
 
 

@@ -74,7 +74,8 @@ def test_every_shipped_curve_is_centred_and_runs_its_signals_way(engine):
             curve = weights.curves[name]
             assert curve.at(signal.neutral) == curve.at(signal.neutral, brevity=1) == 0
             for points in curve.by_length:
-                assert (points[-1] - points[0]) * (1 if signal.speaks == "for" else -1) >= 0, name
+                way = {"for": 1, "against": -1, "either": 0}[signal.speaks]
+                assert (points[-1] - points[0]) * way >= 0, name
 
 
 def test_a_breakdown_s_values_are_all_that_weighing_needs(engine, decisions):

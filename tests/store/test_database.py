@@ -68,7 +68,7 @@ def test_reading_cannot_write(store):
 
 
 def test_a_schema_of_another_release_is_an_outage_and_nobodys_bad_record(ingest, connection):
-    connection.execute(text("ALTER TABLE items RENAME COLUMN url TO address"))
+    connection.execute(text("ALTER TABLE items RENAME COLUMN url TO link"))
     connection.commit()
     with pytest.raises(StoreUnavailableError):
         send(ingest, "fire-leeds-1")

@@ -66,9 +66,11 @@ def _ensure(folder: Path, download: Callable[[Path], Path]) -> Path:
                 log.info("Downloading the model %s to %s", folder.name, folder.parent)
                 download(Path(scratch, "download")).rename(folder)
     except Exception as error:
+        option = " --multilingual" if folder.name == MULTILINGUAL_EMBEDDER else ""
         raise ModelMissingError(
-            f"Cannot download the model {folder.name}: {error}. Without a network, run "
-            "`verifier models` on another machine and name a copy of its folder in VERIFIER_MODELS."
+            f"Cannot download the model {folder.name}: {str(error).rstrip('.')}. "
+            f"Without a network, run `verifier models{option}` on another machine and name a copy "
+            "of its folder in VERIFIER_MODELS."
         ) from error
     return folder
 

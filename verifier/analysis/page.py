@@ -9,7 +9,8 @@ from verifier.analysis.english.clutter import bare_text, bare_title, blank
 from verifier.analysis.knowledge.background import shipped_background
 from verifier.linguistics.words import FUNCTION_WORDS, WORD, Span, fold
 from verifier.model.item import Item
-from verifier.model.profile import FIELD_SEPARATOR, Zone, fields_of
+from verifier.model.mentions import Zone
+from verifier.model.profile import FIELD_SEPARATOR, fields_of
 
 LEAD_WORDS = 45
 _LONGEST_PASSAGE = 450

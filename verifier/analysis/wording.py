@@ -11,7 +11,8 @@ from verifier.analysis.knowledge.taxonomy import Taxonomy, TaxonomyPath
 from verifier.analysis.page import Page
 from verifier.linguistics.words import WORD, term
 from verifier.model.item import PICTURES, Item
-from verifier.model.profile import TERM, Topic, Zone
+from verifier.model.mentions import Topic, Zone
+from verifier.model.profile import TERM
 
 _WORDS_THAT_IDENTIFY_A_TEXT = 80
 _WORDS_THAT_NEED_NO_TITLE = 30

@@ -27,7 +27,7 @@ def generalize(
     from verifier.linguistics import generalization
     from verifier.linguistics.thicket import Thicket, generalize_thickets
     from verifier.model.item import Item
-    from verifier.model.profile import Zone
+    from verifier.model.mentions import Zone
     from verifier.model.thicket import sorts_in
     from verifier.settings import Settings
 

@@ -30,7 +30,8 @@ def reread(db: Db = None, models: ModelFolder = None) -> None:
                 gated = session.items.gated(LANGUAGE_GATES, [route, *others])
             if not gated:
                 continue
-            multilingual_folder(settings.models)
+            if settings.languages != ("en",):
+                multilingual_folder(settings.models)
             is_quiet = route is Route.ARCHIVE
             ingest = Ingest(store, Engine.load(settings), settings.index_size, route, is_quiet)
             for start in range(0, len(gated), size):

@@ -65,6 +65,7 @@ def run(
     from verifier.engine import Engine
     from verifier.ingest import Ingest
     from verifier.lifecycle.editions import edition_of
+    from verifier.model.profile import Gate
     from verifier.readers import Record, polling, read_inputs
     from verifier.readers.backfill import in_order_of_publication
     from verifier.readers.batches import in_batches, with_next, with_pauses
@@ -111,7 +112,6 @@ def run(
 
     engine = Engine.load(settings)
     waiting: set[str] = set()
-    awaiting_model: set[str] = set()
     with (
         Store(settings.db) as store,
         doing_chores(store, settings) if follow or is_piped else nullcontext(),
@@ -130,14 +130,14 @@ def run(
             refusals.skip(*result.skips)
             waiting -= {item.id for item in result.changed}
             waiting |= {*result.waiting}
-            awaiting_model -= {item.id for item in result.changed}
-            awaiting_model |= {*result.awaiting_model}
             if out_file:
                 out_file.catch_up()
             update_frame(store)
             counts.update(read=len(batch), changed=len(result.changed))
             counts.update(decision.decision.value for decision in result.decisions)
             advance(counts["read"], None)
+        with store.reading() as session:
+            awaiting_model = session.items.gated([Gate.AWAITING_MODEL], [route])
     note(
         f"{counts['read']} items read, {counts['changed']} new or changed, "
         f"{refusals.count} refused; {counts['PASSED']} pairs passed, {counts['FAILED']} failed."
@@ -146,7 +146,7 @@ def run(
         note(f"Waiting for a parent that has not come, and not shown until then: {len(waiting)}.")
     if awaiting_model:
         note(
-            f"{len(awaiting_model)} items wait for the multilingual model; a later run judges them."
+            f"Waiting for the multilingual model, and judged by a later run: {len(awaiting_model)}."
         )
     refusals.exit()
 

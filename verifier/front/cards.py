@@ -1,6 +1,7 @@
 """A story's card: its headline, summary, photo and counts."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import chain
@@ -53,7 +54,7 @@ def card_of(
     """From the reports published `until` some time. Editors' choices hold while they may show."""
     members = session.stories.members(story)
     seeds = _texts(members, until)
-    wanted = [seed for seed in seeds if seed.language == language] or seeds
+    wanted = _in_language(seeds, language)
     if not (reports := read_reports(session, wanted[-_LATEST_READ:])):
         raise UnknownStoryError(f"There is no story {story!r}.")
     reports = by_merit(reports)
@@ -85,6 +86,13 @@ def _texts(members: Sequence[ItemState], until: float) -> list[ItemState]:
     shown = (member for member in members if member.is_live and member.moment <= until)
     first = {member.original: member for member in sorted(shown, key=lambda m: not m.copy_of)}
     return sorted(first.values(), key=lambda member: (member.moment, member.arrival))
+
+
+def _in_language(seeds: Sequence[ItemState], language: str | None) -> list[ItemState]:
+    """Those in it or, failing that, in the language of most. Of equals, English or the first."""
+    counts = Counter(seed.language for seed in seeds)
+    best = max(counts, key=lambda code: (code == language, counts[code], code == "en"), default="")
+    return [seed for seed in seeds if seed.language == best]
 
 
 def _headline(

@@ -12,7 +12,7 @@ from msgspec.structs import asdict
 
 from verifier.errors import VerifierError
 from verifier.front.cards import StoryCard, card_of
-from verifier.linguistics.language_names import language_code
+from verifier.linguistics.language_names import asked_language
 from verifier.model.events import own_thread
 from verifier.readers.dates import parse_date
 from verifier.serving.outline import UnknownStoryError
@@ -50,7 +50,7 @@ class FrontPage:
         language: str | None = None,
     ) -> list[TopStory]:
         """As of `at`, or else of the newest report, among stories reported in the hours before."""
-        coverages = session.of(Coverages)
+        coverages, language = session.of(Coverages), asked_language(language)
         until = _seconds(at) if at else None
         now = coverages.newest() if until is None else until
         found = coverages.most_covered(
@@ -95,7 +95,7 @@ class FrontPage:
             with self._lock:
                 self._cards.clear()
         for story, stamp in session.stories.stamps(stories).items():
-            key = story, stamp, math.inf if at is None else at, language_code(language or "")
+            key = story, stamp, math.inf if at is None else at, asked_language(language)
             with suppress(UnknownStoryError):
                 cards[story] = self._cards.get(key) or card_of(session, story, *key[2:])
                 with self._lock:

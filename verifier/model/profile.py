@@ -3,11 +3,10 @@
 Spans count characters of `Profile.content`, the item's fields end to end.
 """
 
-import math
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
-from enum import IntEnum, StrEnum
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from enum import StrEnum
+from functools import cached_property
 from itertools import accumulate
 from typing import Any, TypeVar
 
@@ -24,6 +23,7 @@ from verifier.linguistics.word_sense import WordSense
 from verifier.linguistics.words import Span, term, terms
 from verifier.model.gloss import Gloss
 from verifier.model.item import Item
+from verifier.model.mentions import DateMention, Name, PlaceMention, Quantity, Topic, Zone
 
 Key = TypeVar("Key")
 
@@ -43,14 +43,6 @@ def fields_of(item: Item) -> dict[str, str]:
     return {"title": item.title, "text": item.text, **tags, **labels}
 
 
-class Zone(IntEnum):
-    """How near the top something is first said. Tags and the location count as lead."""
-
-    HEADLINE = 0
-    LEAD = 1
-    BODY = 2
-
-
 class Gate(StrEnum):
     """Why a pair is decided whatever its score."""
 
@@ -65,110 +57,6 @@ class Gate(StrEnum):
 
 # An item behind one of these is read again once its language can be judged.
 LANGUAGE_GATES = Gate.UNSUPPORTED_LANGUAGE, Gate.AWAITING_MODEL
-
-
-class Name(Struct, frozen=True, array_like=True, gc=False):
-    """A person, an organization, a site or another named thing, with all its mentions gathered.
-
-    `aliases` are a person's possible given names, or an organization's possible acronyms.
-    """
-
-    words: tuple[str, ...]
-    aliases: tuple[str, ...]
-    span: Span
-    zone: Zone
-    mentions: int
-
-    @property
-    def terms(self) -> frozenset[int]:
-        return _terms_of(self.words)
-
-
-@lru_cache(maxsize=20_000)
-def _terms_of(words: tuple[str, ...]) -> frozenset[int]:
-    return frozenset(terms(" ".join(words).upper()))
-
-
-class Level(IntEnum):
-    COUNTRY = 0
-    REGION = 1
-    CITY = 2
-
-
-class Place(Struct, frozen=True, array_like=True, gc=False):
-    level: Level
-    name: str
-    region: str
-    country: str
-    population: int
-    position: tuple[float, float] | None = None
-
-    @property
-    def label(self) -> str:
-        wider = self.region or self.country
-        return self.name if wider == self.name else f"{self.name}, {wider}"
-
-    def kilometres_to(self, other: "Place") -> float:
-        """Good for short distances; infinite for a region or country, which has no position."""
-        if not (self.position and other.position):
-            return math.inf
-        north, east = self.position[0] - other.position[0], self.position[1] - other.position[1]
-        return 111.2 * math.hypot(
-            north, east * math.cos(math.radians(self.position[0] - north / 2))
-        )
-
-
-class PlaceMention(Struct, frozen=True, array_like=True, gc=False):
-    """`is_certain` is false for a guess among places of one name."""
-
-    place: Place
-    span: Span
-    zone: Zone
-    mentions: int
-    is_certain: bool
-
-
-class Measure(StrEnum):
-    AGE = "age"
-    DEAD = "dead"
-    INJURED = "injured"
-    SUM = "sum"
-    SCORE = "score"
-    CLOCK = "clock"
-    FIGURE = "figure"
-    SERIAL = "serial"
-
-
-class Quantity(Struct, frozen=True, array_like=True, gc=False):
-    """`bounds` are the values that a hedge such as "about" or "at least" leaves open.
-
-    A serial number is one of a `series`, such as "flight" or "cve".
-    """
-
-    measure: Measure
-    value: float
-    span: Span
-    zone: Zone
-    bounds: tuple[float, float] | None = None
-    series: str = ""
-
-
-class DateMention(Struct, frozen=True, array_like=True, gc=False):
-    """`days` are the first and last ordinal day meant, where the item lets us tell."""
-
-    days: tuple[int, int] | None
-    weekday: int | None
-    span: Span
-    zone: Zone
-
-
-class Topic(Struct, frozen=True, array_like=True, gc=False):
-    """A taxonomy node that the item mentions."""
-
-    path: tuple[str, ...]
-    span: Span
-    zone: Zone
-    mentions: int
 
 
 class Profile(Struct, frozen=True, dict=True, eq=False):
@@ -281,7 +169,7 @@ class Profile(Struct, frozen=True, dict=True, eq=False):
         return _grouped((*self.organizations, *self.other_names), lambda name: name.aliases)
 
     @cached_property
-    def possible_names(self) -> dict[str, list[tuple[str, Span, Zone]]]:
+    def _possible_names(self) -> dict[str, list[tuple[str, Span, Zone]]]:
         """By their consonants: the words of names, and the lead's where no capital shows a name."""
         words = [(word, name.span, name.zone) for name in self.names for word in name.words]
         if self.gloss and not has_case(
@@ -300,6 +188,14 @@ class Profile(Struct, frozen=True, dict=True, eq=False):
         fields = fields_of(self.item)
         lengths = (len(text) + len(FIELD_SEPARATOR) for text in fields.values())
         return list(fields), list(accumulate(lengths, initial=0))
+
+    def sounding_like(self, word: str, written: str) -> Iterator[tuple[str, Span, Zone]]:
+        """Its possible names that may be another text's word, which is `written` so there."""
+        sound = sound_of(word)
+        for ours, span, zone in self._possible_names.get(sound.frame, ()):
+            has_vowels = has_case(written) and has_case(self.quote(span))
+            if sound.is_like(sound_of(ours), has_vowels=has_vowels):
+                yield ours, span, zone
 
     def quote(self, span: Span) -> str:
         return self.content[span[0] : span[1]]

@@ -7,7 +7,8 @@ from verifier.linguistics.generalization import Parse
 from verifier.linguistics.reference import BODY, CITY, COUNTRY, PERSON, Sort
 from verifier.linguistics.thicket import Thicket
 from verifier.linguistics.words import Span
-from verifier.model.profile import Level, Profile, Zone
+from verifier.model.mentions import Level, Zone
+from verifier.model.profile import Profile
 
 _PLACES = {Level.CITY: CITY, Level.REGION: ("<region>",), Level.COUNTRY: COUNTRY}
 # A thicket lives as long as its profile does.

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verifier.model.events import Event, first_story, story_age
-from verifier.model.profile import Zone
+from verifier.model.mentions import Zone
 from verifier.retrieval.pairing import Pairing
 from verifier.rule import Side
 from verifier.serving.publishing import publish_cards

@@ -6,6 +6,7 @@ from itertools import islice
 
 from msgspec import structs
 
+from verifier.linguistics.language_names import asked_language
 from verifier.linguistics.words import WORD, term
 from verifier.model.decision import Decision, Outcome, Override, Row
 from verifier.model.item import PICTURES, Item, Kind
@@ -34,6 +35,7 @@ def related_box(
 
     In one `language` there are fewer links, so its story's other articles in it come last.
     """
+    language = asked_language(language)
     entries = {entry.id: entry for entry in linked(session, item)}
     own = {held.original for held in session.items.held_by([item.id]) if held.kind in PICTURES}
     if offers := [

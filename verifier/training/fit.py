@@ -74,7 +74,7 @@ class _Ramps:
 def fit(sets: Sequence[Measurements], signals: dict[str, Signal]) -> Weights:
     """English pairs shape the curves, where there are enough. Other pairs then add their own."""
     sets = [table.subset(~table.gated) for table in sets]
-    english = [_in_english(table) for table in sets]
+    english = [_in_languages(table, english=True) for table in sets]
     is_enough = 2 * sum(map(len, english)) >= sum(map(len, sets))
     general = {name: s for name, s in signals.items() if not name.startswith(LANGUAGE_SIGNALS)}
     return with_other_languages(_fit(english if is_enough else sets, general), sets, signals)
@@ -85,15 +85,16 @@ def with_other_languages(
 ) -> Weights:
     """Adds the curves that make a score mean the same outside English. The rest stays as it is."""
     signals = {name: s for name, s in signals.items() if name.startswith(LANGUAGE_SIGNALS)}
-    sets = [table.joined(table.alone) for table in sets if not table.is_abridged]
-    sets = [table.subset(~table.by_languages["english"] & ~table.gated) for table in sets]
-    sets = [table for table in sets if len(table)]
+    sets = [_in_languages(table, english=False) for table in sets if not table.is_abridged]
+    real = [table.joined(table.alone) for table in sets if len(table)]
+    sets = [table.joined(table.look_alikes) for table in real]
     if not (sets and (ramps := _place_knots(sets, signals))):
         return Weights.parse(weights.as_toml())
     kinds = [kind for kind in Kind if any(table.kind is kind for table in sets)]
-    given = np.concatenate([t.scores(weights, LANGUAGE_SIGNALS.rstrip(".")) for t in sets])
-    nothing = np.zeros(_design(sets, kinds, ramps).shape[1])
-    parameters = _optimize(sets, kinds, ramps, nothing, given=given)
+    parameters = np.zeros(_design(sets, kinds, ramps).shape[1])
+    for tables, may_rise in ((real, _any_signal), (sets, _tells_look_alikes)):
+        given = np.concatenate([t.scores(weights, LANGUAGE_SIGNALS.rstrip(".")) for t in tables])
+        parameters = _optimize(tables, kinds, ramps, parameters, may_rise, given)
     seen = _curves(sets, kinds, ramps, parameters[: -len(sets)].reshape(len(kinds), 2, -1))
     return replace(
         weights,
@@ -104,10 +105,21 @@ def with_other_languages(
     )
 
 
-def _in_english(table: Measurements) -> Measurements:
-    alone, look_alikes = (made and _in_english(made) for made in (table.alone, table.look_alikes))
+def _in_languages(table: Measurements, *, english: bool) -> Measurements:
+    """Its pairs that are all in English, or the others. Made-up ones likewise."""
+    alone, look_alikes = (
+        made and _in_languages(made, english=english) for made in (table.alone, table.look_alikes)
+    )
     whole = dataclasses.replace(table, alone=alone, look_alikes=look_alikes)
-    return whole.subset(table.by_languages["english"])
+    return whole.subset((table.by_languages["english"] == english) & ~table.gated)
+
+
+def _any_signal(signal: Signal) -> bool:
+    return True
+
+
+def _tells_look_alikes(signal: Signal) -> bool:
+    return signal.tells_look_alikes
 
 
 def _fit(sets: Sequence[Measurements], signals: dict[str, Signal]) -> Weights:
@@ -124,7 +136,7 @@ def _fit(sets: Sequence[Measurements], signals: dict[str, Signal]) -> Weights:
     parameters = _optimize(labelled, kinds, ramps)
     # Made-up pairs would bend every curve, so they may only steepen those that are about them.
     parameters = _optimize(alone, kinds, ramps, parameters, lambda signal: signal.stands_in)
-    parameters = _optimize(sets, kinds, ramps, parameters, lambda signal: signal.tells_look_alikes)
+    parameters = _optimize(sets, kinds, ramps, parameters, _tells_look_alikes)
     heights = parameters[: -len(sets)].reshape(len(kinds), 2, -1)
     seen = _curves(sets, kinds, ramps, heights)
     fitted = {
@@ -177,7 +189,7 @@ def _optimize(
     kinds: list[Kind],
     ramps: dict[str, _Ramps],
     settled: Floats | None = None,
-    may_rise: Callable[[Signal], bool] = lambda signal: True,
+    may_rise: Callable[[Signal], bool] = _any_signal,
     given: Floats | float = 0.0,
 ) -> Floats:
     """For each kind and length its ramps' heights and its prior; then an offset for each set.

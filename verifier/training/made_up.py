@@ -11,7 +11,8 @@ from itertools import cycle
 
 from verifier.analysis.analyzer import Analyzer
 from verifier.model.item import Item
-from verifier.model.profile import Level, Name, PlaceMention, Profile, Zone
+from verifier.model.mentions import Level, Name, PlaceMention, Zone
+from verifier.model.profile import Profile
 from verifier.readers import Record
 from verifier.retrieval.collection import Collection
 from verifier.retrieval.corpus import Corpus
@@ -38,8 +39,17 @@ def look_alike_pairs(
     labelled: Sequence[tuple[Pair, bool]], analyzer: Analyzer, corpus: Corpus
 ) -> list[tuple[Pair, bool]]:
     """Right pairs made wrong by another city, name or year, in the corpus and alone."""
-    right = [pair for pair, relevant in labelled if relevant and pair.is_in_english]
-    made = [*_moved(right), *_renamed(right), *_aged(right)]
+    english, others = (
+        [pair for pair, relevant in labelled if relevant and pair.is_in_english is is_in_english]
+        for is_in_english in (True, False)
+    )
+    made = [
+        *_moved(english),
+        *_renamed(english),
+        *_aged(english),
+        *_moved(others),
+        *_renamed(others),
+    ]
     sides = corpus.sides(analyzer.analyze([item for _, item, _ in made]))
     wrong = [
         (Pair(original, side), False)
@@ -101,7 +111,9 @@ def _renamed(relevant: Sequence[Pair]) -> Iterator[tuple[Side, Item, bool]]:
     for number, (pair, name) in enumerate(chosen):
         stranger = chosen[number - len(chosen) // 2][1].words[-1]
         if not (pair.seed.find(stranger) or pair.candidate.find(stranger)):
-            item = _with(pair.candidate.profile.item, name.words[-1], stranger.capitalize())
+            profile = pair.candidate.profile
+            written = profile.quote(name.span).split()[-1] if profile.gloss else name.words[-1]
+            item = _with(profile.item, written, stranger.capitalize())
             yield from ((original, item, False) for original in (pair.seed, pair.candidate))
 
 

@@ -6,7 +6,7 @@ from datetime import date
 
 from verifier.analysis.page import Page
 from verifier.linguistics.calendar import MONTHS, WEEKDAYS
-from verifier.model.profile import DateMention
+from verifier.model.mentions import DateMention
 
 _MOST_DATES = 12
 _READ_CHARACTERS = 2500

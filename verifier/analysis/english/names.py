@@ -17,7 +17,7 @@ from verifier.analysis.knowledge.known_names import KnownNames, NameKind, name_w
 from verifier.analysis.page import Page
 from verifier.linguistics.calendar import MONTHS
 from verifier.linguistics.words import FUNCTION_WORDS, WORD, Span, stem
-from verifier.model.profile import Level, Name
+from verifier.model.mentions import Level, Name
 
 Words = tuple[str, ...]
 Mentions = dict[Words, list[Span]]
@@ -160,7 +160,7 @@ def _is_place(
     population, is_ordinary = places[0].population, name in background.ordinary_words
     is_placelike = any(_OF_A_PLACE.match(page.text, end) for _, end in spans[:5])
     if is_ordinary and name != "us":
-        return is_located and (is_placelike or population > 50_000)
+        return is_located and (is_placelike or population > 50_000 or bool(gazetteer.respelt(name)))
     if sort is Sort.PERSON or name in background.surnames:
         is_wide = places[0].level is not Level.CITY and name not in background.given_names
         return is_located or is_wide or population > 1_000_000

@@ -8,12 +8,13 @@ from verifier.analysis.english.names import Mentions
 from verifier.analysis.knowledge.gazetteer import Gazetteer
 from verifier.analysis.page import Page
 from verifier.linguistics.words import Span
-from verifier.model.profile import Level, Place, PlaceMention
+from verifier.model.mentions import Level, Place, PlaceMention
 
 _MOST_PLACES = 20
 _MOST_READINGS = 25
 _NEIGHBOURING_KILOMETRES = 120
 _CLEAR_LEAD = 1.0
+_FAR_LARGER = 5
 _QUALIFIER = re.compile(r", ((?:[A-Z]\.){2}|[A-Z][a-z]*\.?[A-Z]?[a-z]*(?: [A-Z][a-z]+)?)")
 _CAPITAL = re.compile(r"(?:['’]s)? capital\b")
 
@@ -25,7 +26,7 @@ def resolve_places(names: Mentions, page: Page, gazetteer: Gazetteer) -> tuple[P
         if qualifiers.issuperset(start for start, _ in spans):
             continue
         name = " ".join(words)
-        places = gazetteer.named(name) or gazetteer.aliased(name)
+        places = _with_respelt(name, gazetteer) or gazetteer.aliased(name)
         for start, end in spans[:3]:
             if qualified := _qualified(places, page.text, end, gazetteer):
                 places = qualified
@@ -52,6 +53,16 @@ def resolve_places(names: Mentions, page: Page, gazetteer: Gazetteer) -> tuple[P
         for place, spans in spans_of.items()
     ]
     return tuple(sorted(mentions, key=lambda m: (m.zone, -m.mentions, m.span))[:_MOST_PLACES])
+
+
+def _with_respelt(name: str, gazetteer: Gazetteer) -> tuple[Place, ...]:
+    places = gazetteer.named(name)
+    if not places or places[0].level is not Level.CITY:
+        return places
+    larger = (
+        p for p in gazetteer.respelt(name) if p.population > _FAR_LARGER * places[0].population
+    )
+    return *larger, *places
 
 
 def _qualified(

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from verifier.analysis.page import Page
 from verifier.linguistics.calendar import MONTHS
 from verifier.linguistics.words import Span, fold
-from verifier.model.profile import Measure, Quantity
+from verifier.model.mentions import Measure, Quantity
 
 _MOST_QUANTITIES = 40
 _SMALL = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
     sixteen seventeen eighteen nineteen twenty"""
-_WORDS = {word: value for value, word in enumerate(_SMALL.split(), 1)}
+SMALL_NUMBERS = tuple(_SMALL.split())
+_WORDS = {word: value for value, word in enumerate(SMALL_NUMBERS, 1)}
 _SCALES = {"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
 _SCALES |= {"k": 1e3, "m": 1e6, "bn": 1e9, "b": 1e9, "tn": 1e12}
 

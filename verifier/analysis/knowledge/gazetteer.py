@@ -7,7 +7,7 @@ import msgspec
 import zstandard
 
 from verifier.linguistics.words import WORD, fold
-from verifier.model.profile import Place
+from verifier.model.mentions import Place
 
 SHIPPED = Path(__file__).parent / "data" / "gazetteer.msgpack.zst"
 
@@ -33,6 +33,10 @@ class Gazetteer:
     def aliased(self, name: str) -> tuple[Place, ...]:
         """Large cities under other names. These include nicknames, so ask only about places."""
         return self._get(f"alias:{place_key(name)}")
+
+    def respelt(self, name: str) -> tuple[Place, ...]:
+        """Large cities that go by some town's name too: "Seville" is seldom the one in Ohio."""
+        return self._get(f"respelt:{place_key(name)}")
 
     def abbreviated(self, name: str) -> tuple[Place, ...]:
         """The US state that follows a town as "Ark." or "AR"."""

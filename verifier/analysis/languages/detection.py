@@ -2,11 +2,13 @@
 
 import re
 from functools import cache
+from heapq import nlargest
 from typing import TYPE_CHECKING
 
 from verifier.analysis.knowledge.background import shipped_background
+from verifier.analysis.languages.lexicon import Lexicon, lexicon_of, plain
 from verifier.linguistics.language_names import LANGUAGES, language_code
-from verifier.linguistics.words import FUNCTION_WORDS, WORD, fold
+from verifier.linguistics.words import FUNCTION_WORDS, WORD, fold, stem
 
 if TYPE_CHECKING:
     from py3langid.langid import LanguageIdentifier
@@ -23,7 +25,8 @@ _ENGLISH_SHARE = 0.6
 # A language that cannot be judged must be far the likelier, or dialects would win by a hair.
 _ODDS_FOR_AN_UNKNOWN = 50
 _ODDS_AGAINST_ENGLISH = 2
-_ODDS_FROM_FEW_WORDS = 100
+_LANGUAGES_TRIED = 4
+_CLEAR_LEAD = 2
 _NEVER = 1e-30
 
 
@@ -43,21 +46,45 @@ def language_of(text: str, declared: str | None) -> str:
     ordinary = shipped_background().ordinary_words
     english = sum(w in FUNCTION_WORDS or (len(w) > 3 and fold(w) in ordinary) for w in words)
     strange = len(words) - english
-    is_little = strange < _FEWEST_TELLING_WORDS
-    if is_little and (stated == "en" or english > strange or not strange):
-        return "en"
-    if not is_little and english >= _ENGLISH_SHARE * len(words):
+    if strange < _FEWEST_TELLING_WORDS:
+        return "en" if stated == "en" else _of_few_words(text)
+    if english >= _ENGLISH_SHARE * len(words):
         return "en"
     of_words, of_all = _chances(" ".join(words)), _chances(text)
     language = _likeliest({code: of_words[code] * of_all[code] for code in of_all})
-    odds = [each[language] / (each["en"] + _NEVER) for each in (of_words, of_all)]
-    if is_little:
-        is_clear = odds[0] > 1 and odds[1] > _ODDS_FROM_FEW_WORDS and language in LANGUAGES
-    else:
-        is_clear = min(odds) > _ODDS_AGAINST_ENGLISH and not (
-            english + 1 >= strange and _ENGLISH.search(text)
-        )
-    return language if is_clear else "en"
+    odds = min(each[language] / (each["en"] + _NEVER) for each in (of_words, of_all))
+    has_only_foreign_phrases = english + 1 >= strange and _ENGLISH.search(text)
+    return language if odds > _ODDS_AGAINST_ENGLISH and not has_only_foreign_phrases else "en"
+
+
+def _of_few_words(text: str) -> str:
+    """A short headline is in a language only if that language's lexicon knows its words."""
+    words = [word for word in WORD.findall(text) if word.isalpha()]
+    background = shipped_background()
+    english = [w for w in words if len(w) > 3 and fold(w) in background.ordinary_words]
+    unknown = [w for w in words if len(w) > 3 and stem(w) not in background.frequencies]
+    if len(unknown) <= len(english) or _ENGLISH.search(text):
+        return "en"
+    chances, leads = _chances(text), {}
+    for language in nlargest(_LANGUAGES_TRIED, LANGUAGES.keys() & chances, chances.__getitem__):
+        if language != "en" and chances[language] > _ODDS_AGAINST_ENGLISH * chances["en"]:
+            leads[language] = _lead_over_english(words, lexicon_of(language))
+    best = max(leads, key=leads.__getitem__, default="en")
+    return best if leads.get(best, 0) >= _CLEAR_LEAD else "en"
+
+
+def _lead_over_english(words: list[str], lexicon: Lexicon) -> float:
+    """Names have no say, and the short words that stand within names half a say."""
+    background, lead = shipped_background(), 0.0
+    for word, key in zip(words, map(plain, words), strict=True):
+        is_english = key in FUNCTION_WORDS or (len(key) > 3 and key in background.ordinary_words)
+        if key in lexicon.stop_words:
+            lead += 0.5 * (not is_english and word.islower())
+        elif is_english:
+            lead -= word.islower() + (not lexicon.words.get(key))
+        elif word.islower() or stem(word) not in background.frequencies:
+            lead += lexicon.is_ordinary(key, has_a_capital=not word.islower())
+    return lead
 
 
 def _chances(text: str) -> dict[str, float]:

@@ -7,15 +7,8 @@ from msgspec.structs import replace
 
 from verifier.analysis.page import Page
 from verifier.model.gloss import Gloss
-from verifier.model.profile import (
-    TERM,
-    DateMention,
-    Name,
-    PlaceMention,
-    Profile,
-    Quantity,
-    Topic,
-)
+from verifier.model.mentions import DateMention, Name, PlaceMention, Quantity, Topic
+from verifier.model.profile import TERM, Profile
 
 Mention = TypeVar("Mention", Name, PlaceMention, Quantity, DateMention, Topic)
 

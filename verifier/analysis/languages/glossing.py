@@ -11,9 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from anyascii import anyascii
 
+from verifier.analysis.english.quantities import SMALL_NUMBERS
 from verifier.analysis.knowledge.background import shipped_background
 from verifier.analysis.knowledge.gazetteer import shipped_gazetteer
 from verifier.analysis.languages.lexicon import TOKEN, Lexicon, lexicon_of, plain
+from verifier.linguistics.calendar import MONTH_NAMES
 from verifier.linguistics.language_names import LANGUAGES
 from verifier.linguistics.sounds import has_case
 from verifier.linguistics.words import fold
@@ -76,7 +78,7 @@ class _Reader:
     def pieces(self) -> Iterator[_Piece]:
         at = 0
         while at < len(self._tokens):
-            english, sort, after = self._entry(at) or self._alone(at)
+            english, sort, after = self._spelt_number(at) or self._entry(at) or self._alone(at)
             yield _Piece(english, sort, self._tokens[at].start(), self._tokens[after - 1].end())
             at = after
 
@@ -93,7 +95,8 @@ class _Reader:
     def _entry(self, at: int) -> tuple[str, _Sort, int] | None:
         lexicon, token = self._lexicon, self._tokens[at]
         for key, after in self._phrases(at):
-            if key in lexicon.phrases and not (token[0].isupper() and key in lexicon.names):
+            is_a_name = (token[0].isupper() and key in lexicon.names) or self._is_in_a_name(at)
+            if key in lexicon.phrases and not is_a_name:
                 return lexicon.phrases[key], _Sort.WORD, after
             is_one_word = after == at + 1
             if key in lexicon.stop_words and not (is_one_word and self._stands_out(at)):
@@ -106,6 +109,9 @@ class _Reader:
 
     def _alone(self, at: int) -> tuple[str, _Sort, int]:
         token, key = self._tokens[at], self._keys[at]
+        if token["date"]:
+            day, month, year = map(int, token[0].split(token["mark"]))
+            return f"{day} {MONTH_NAMES[month - 1].title()} {year}", _Sort.NUMBER, at + 1
         if token["number"]:
             return self._number(at)
         if token["character"]:
@@ -117,7 +123,7 @@ class _Reader:
             return self._ordinary(key), _Sort.STOP_WORD if is_an_ending else _Sort.WORD, at + 1
         if english := self._capitalized_word(at):
             return english, _Sort.WORD, at + 1
-        name = token[0] if _LATIN.match(key) else _latin(key).title()
+        name = token[0] if _LATIN.match(key) else _latin(self._lexicon.uninflected(key)).title()
         return self._lexicon.name(key) or name, _Sort.NAME, at + 1
 
     def _ordinary(self, key: str) -> str:
@@ -130,6 +136,8 @@ class _Reader:
         lexicon, word, key = self._lexicon, self._tokens[at][0], self._keys[at]
         follows = self._keys[at - 1] if self._before(at) == " " else ""
         if self._is_an_acronym(at) or (follows and self._is_a_given_name(at - 1)):
+            return ""
+        if (key in lexicon.phrases or key in lexicon.numbers) and self._is_in_a_name(at):
             return ""
         if not lexicon.capitalizes_nouns:
             if not follows and self._opens_a_sentence(at) and key in lexicon.words:
@@ -155,10 +163,45 @@ class _Reader:
             fraction = fraction if is_decimal and written.count(fraction[1]) == 1 else None
         whole = anyascii("".join(filter(str.isdecimal, written[: fraction and fraction.start()])))
         digits = f"{whole}.{anyascii(fraction[2])}" if fraction else whole
-        for key, after in self._phrases(at + 1):
-            if key in self._lexicon.scales and len(digits) < _MOST_DIGITS:
-                return f"{float(digits) * self._lexicon.scales[key]:.0f}", _Sort.NUMBER, after
+        scale, after = self._value(self._lexicon.scales, at + 1)
+        if scale and len(digits) < _MOST_DIGITS:
+            return f"{float(digits) * scale:.0f}", _Sort.NUMBER, after
         return digits, _Sort.NUMBER, at + 1
+
+    def _spelt_number(self, at: int) -> tuple[str, _Sort, int] | None:
+        """As in "dos mil quinientos". Small ones stay words, as English writes them."""
+        value, after = self._value(self._lexicon.numbers, at)
+        if not value or self._is_in_a_name(at) or ((entry := self._entry(at)) and entry[2] > after):
+            return None
+        scale, after = self._value(self._lexicon.scales, after)
+        value *= scale or 1
+        if value >= 1000 and self._before(min(after, len(self._tokens) - 1)) == " ":
+            rest, end = self._value(self._lexicon.numbers, after)
+            value, after = (value + rest, end) if rest < 1000 else (value, after)
+        if value <= len(SMALL_NUMBERS):
+            return SMALL_NUMBERS[value - 1], _Sort.WORD, after
+        return str(value), _Sort.NUMBER, after
+
+    def _value(self, values: dict[str, int], at: int) -> tuple[int, int]:
+        """That of the longest key at a token, or 0, and the token after it."""
+        return next(
+            ((values[key], end) for key, end in self._phrases(at) if key in values), (0, at)
+        )
+
+    def _is_in_a_name(self, at: int) -> bool:
+        """As the months and days of "Julio Iglesias" and "Plácido Domingo" are."""
+        if self._lexicon.capitalizes_nouns or not self._tokens[at][0].istitle():
+            return False
+        is_first = self._opens_a_sentence(at)
+        if is_first and fold(self._keys[at]) not in shipped_background().given_names:
+            return False
+        return any(
+            self._before(max(at, other)) == " "
+            and self._tokens[other][0].istitle()
+            and self._keys[other] not in self._lexicon.stop_words
+            for other in (at - 1, at + 1)
+            if 0 <= other < len(self._tokens)
+        )
 
     def _before(self, at: int) -> str:
         return self._text[self._tokens[at - 1].end() : self._tokens[at].start()] if at else "\n"

@@ -4,6 +4,7 @@ import gzip
 import re
 import unicodedata
 from functools import cache, cached_property
+from itertools import chain
 from pathlib import Path
 
 import msgspec
@@ -18,7 +19,8 @@ _UNSPACED = "\u0e00-\u0e7f\u1000-\u109f\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff"
 # Accents and vowel signs, which `re` does not count as letters.
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u0610-\u061a\u064b-\u065f\u0670\u0900-\u0963\u0981-\u0dff"
 TOKEN = re.compile(
-    r"(?P<number>\d{1,3}(?:[.,'’٬ \u00a0\u202f]\d{3}(?!\d))+(?:[.,٫]\d+)?|\d+(?:[.,٫]\d+)?)"
+    r"(?P<date>[0-3]?\d(?P<mark>[./])(?:0?[1-9]|1[012])(?P=mark)(?:19|20)\d\d(?!\d))"
+    r"|(?P<number>\d{1,3}(?:[.,'’٬ \u00a0\u202f]\d{3}(?!\d))+(?:[.,٫]\d+)?|\d+(?:[.,٫]\d+)?)"
     rf"|(?P<character>[{_UNSPACED}])|(?:[^\W\d_{_UNSPACED}]|[{_MARKS}])+|(?<=\d) ?[€$£]"
 )
 _UNWRITTEN = re.compile("[\u0591-\u05c7\u0640\u064b-\u065f\u0307]")
@@ -49,9 +51,11 @@ class Lexicon(msgspec.Struct, frozen=True, dict=True, kw_only=True):
     capitalizes_nouns: bool = False
     inflects_names: bool = False
     noun_endings: tuple[str, ...] = ()
+    name_endings: dict[str, str] = {}
     articles: frozenset[str] = frozenset()
     stop_words: frozenset[str] = frozenset()
     characters: dict[str, str] = {}
+    numbers: dict[str, int] = {}
     scales: dict[str, int] = {}
     phrases: dict[str, str] = {}
     names: dict[str, str] = {}
@@ -64,24 +68,46 @@ class Lexicon(msgspec.Struct, frozen=True, dict=True, kw_only=True):
         """An ordinary word, by itself or by another of its forms; "" if neither is known."""
         return self.words.get(word) or self._words_by_stem.get(self.stem(word), "")
 
+    def is_ordinary(self, word: str, *, has_a_capital: bool) -> bool:
+        """Whether it is known as a word of this language, and not as a name of any."""
+        if word in self.phrases or word in self.numbers:
+            return True
+        if has_a_capital and word in self.names:
+            return bool(self.names[word])
+        is_a_compound = self.capitalizes_nouns and bool(self.parts(word))
+        return is_a_compound or (
+            bool(self.words.get(word)) if has_a_capital else word in self.words
+        )
+
     def name(self, word: str) -> str:
         """An inflected name, by another of its forms."""
         return self._names_by_stem.get(self.stem(word), "") if self.inflects_names else ""
 
+    def uninflected(self, name: str) -> str:
+        for ending, plain_ending in self.name_endings.items():
+            if name.endswith(ending) and len(name) > len(ending) + _SHORTEST_PART:
+                return name.removesuffix(ending) + plain_ending
+        return name
+
     def parts(self, compound: str) -> tuple[str, ...]:
         """The two words that make up this one, or nothing."""
-        for cut in range(_SHORTEST_PART, len(compound) - _SHORTEST_PART + 1):
+        for cut in range(_SHORTEST_PART - 1, len(compound) - _SHORTEST_PART + 1):
             first, last = compound[:cut], compound[cut:]
-            if last in self.words and (
-                len(compound) >= _LONGER_THAN_NAMES or self.translate(first)
-            ):
+            if cut < _SHORTEST_PART:
+                is_sure = len(last) > _SHORTEST_PART + 1 and bool(self.words.get(last))
+                is_sure = is_sure and (first in self.words or first in self.names)
+            else:
+                is_sure = len(compound) >= _LONGER_THAN_NAMES or bool(self.translate(first))
+            if last in self.words and is_sure:
                 return first, last
         return ()
 
     @cached_property
     def beginnings(self) -> frozenset[str]:
         """What some longer entry starts with."""
-        keys = (*self.scales, *self.phrases, *self.names, *self.words, *self.stop_words)
+        keys = chain(
+            self.numbers, self.scales, self.phrases, self.names, self.words, self.stop_words
+        )
         return frozenset(key[: gap.start()] for key in keys for gap in re.finditer(" ", key))
 
     @cached_property

@@ -16,7 +16,7 @@ from verifier.console.settings import Right
 from verifier.errors import VerifierError
 from verifier.front.cards import card_of, timeline_of
 from verifier.front.threads import Thread, more_on_this, thread_of
-from verifier.linguistics.language_names import language_code
+from verifier.linguistics.language_names import asked_language
 from verifier.model.item import Item, Kind
 from verifier.retrieval.search.addresses import at_address
 from verifier.serving.box import related_box
@@ -124,7 +124,7 @@ def story(services: Served, id: Id, language: Text = "") -> Response:
     with services.store.reading() as session:
         outline = outline_of(session, id)
         card, timeline = (
-            card_of(session, outline.story, language=language_code(language)),
+            card_of(session, outline.story, language=asked_language(language)),
             timeline_of(session, outline.story),
         )
         entries = [*outline.reports, *outline.attached]

@@ -12,11 +12,11 @@ from verifier.console.rights import Editor
 from verifier.console.services import Served
 from verifier.editorial import actions
 from verifier.front.threads import thread_of
+from verifier.linguistics.language_names import LANGUAGES
 from verifier.store.coverage import Coverages
 
 _STORIES = 20
 _SECTIONS = 8
-_LANGUAGES = 12
 _DAY_OR_WEEK = (24, 168)
 _FEWEST_FOR_A_DAY = 4
 
@@ -41,7 +41,7 @@ def front_page(
             if len(stories) >= _FEWEST_FOR_A_DAY:
                 break
         sections = session.of(Coverages).sections(newest - span * 3600, _SECTIONS)
-        languages = session.of(Coverages).languages(newest - span * 3600, _LANGUAGES)
+        languages = session.of(Coverages).languages(newest - span * 3600, len(LANGUAGES))
         sizes = {s.thread: len(session.threads.stories(s.thread)) for s in stories}
     return render(
         request,

@@ -16,7 +16,12 @@ class _Gated(msgspec.Struct):
 
 def upgrade() -> None:
     op.add_column("items", sa.Column("gate", sa.Text, index=True))
-    op.add_column("frame", sa.Column("language", sa.Text, nullable=False, server_default="en"))
+    op.add_column(
+        "frame",
+        sa.Column(
+            "language", sa.Text, nullable=False, server_default="en", comment="of both, or across"
+        ),
+    )
 
     connection, after = op.get_bind(), ""
     page = sa.text("SELECT id, profile FROM documents WHERE id > :after ORDER BY id LIMIT 1000")

@@ -34,7 +34,7 @@ def upgrade() -> None:
         sa.Column("language", sa.Text, nullable=False),
         sa.Column("terms", sa.LargeBinary, nullable=False),
     )
-    op.add_column("items", sa.Column("address", sa.Text, index=True))
+    op.add_column("items", sa.Column("address", sa.Text, index=True, comment="the url's key"))
     op.create_index("ix_items_kind_recency", "items", ["kind", "recency"])
     _count_the_frame()
 

@@ -188,7 +188,7 @@ def drain(stream, items, workers):
 
 
 def produce_to_decision(stream, items, rate):
-    """For each article, the seconds until a consumer has the last decision that it is seed of."""
+    """For each article, the seconds until a consumer has a decision that it is seed of."""
     sent, seen = {}, {}
     with (
         closing(KafkaProducer(**stream.settings.connection())) as producer,
@@ -213,7 +213,7 @@ def produce_to_decision(stream, items, rate):
         sender.start()
         while (polled := consumer.poll(500)) or sender.is_alive():
             now = time.perf_counter()
-            seen |= {message.key: now for messages in polled.values() for message in messages}
+            seen = {m.key: now for messages in polled.values() for m in messages} | seen
     return [seen[key] - sent[key] for key in sent if key in seen]
 
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, Self
+
+from threadpoolctl import ThreadpoolController
 
 from verifier.engine import Engine
 from verifier.errors import VerifierError
@@ -93,7 +95,10 @@ class Verifier:
         for batch in in_batches(outcomes, self._settings.bulk_batch_size):
             result.refusals += [outcome for outcome in batch if isinstance(outcome, Refusal)]
             result.skips += [outcome for outcome in batch if isinstance(outcome, Skip)]
-            result.extend(self._ingest.process([o for o in batch if isinstance(o, Record)]))
+            ingest = self._ingest
+            # The work is many small products, which threads only slow down.
+            with _thread_pools().limit(limits=1, user_api="blas"):
+                result.extend(ingest.process([o for o in batch if isinstance(o, Record)]))
         result.extend(self._ingest.tend_fully())
         return result
 
@@ -106,6 +111,11 @@ def verify(seed: ItemLike, candidate: ItemLike, **settings: Any) -> Decision:
     engine = Engine.load(Settings.load(**settings))
     collection = Collection((Record(item.id, item) for item in items), engine.analyzer)
     return engine.chain.judge(collection.pair(items[0].id, items[1].id))
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 def _read(item: ItemLike, number: int) -> Record | Refusal:

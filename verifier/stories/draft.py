@@ -1,6 +1,7 @@
 """The chain's stories as they will stand once the batch at hand is committed."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from itertools import count
 
 from verifier.model.events import Action, Event, StoryMerge
@@ -53,6 +54,8 @@ class StoryDraft:
 
     def is_curated(self, *stories: str | None, since: int = 0) -> bool:
         """The chain adds to a story whose bounds an editor has drawn, and takes nothing from it."""
+        if not self._has_rulings:
+            return False
         truths = Truths(self._session, (), filter(None, stories))
         return any(truths.is_curated(story, since) for story in stories)
 
@@ -101,6 +104,10 @@ class StoryDraft:
                 moves = (r for r in rulings if r.action in (Action.SPLIT, Action.MOVE))
                 session.rulings.cover((seed, ruling.seq) for ruling in moves)
         return [*marks, *session.log.append(merges, is_quiet)], touched
+
+    @cached_property
+    def _has_rulings(self) -> bool:
+        return self._session.rulings.exist()
 
     def _with_copies(self, key: str) -> list[str]:
         return [key] if key in self._uncopied else self._session.items.copies(key)

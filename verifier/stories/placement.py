@@ -46,12 +46,14 @@ class Scores:
 
 
 def place_all(
-    items: Iterable[ItemState], scores: Scores, draft: StoryDraft, doubted: Iterable[str] = ()
+    items: Sequence[ItemState], scores: Scores, draft: StoryDraft, doubted: Iterable[str] = ()
 ) -> StoryDraft:
     """In order of arrival. Copies are marked, and go wherever their original goes.
 
     Then the `doubted`, whose links have changed: latest first, so a founder keeps its story.
     """
+    # In one query, since the lock may be held.
+    draft.read(key for item in items for key in scores.margins.get(item.id, ()))
     for item in (item for item in items if item.is_searchable):
         if original := item.copy_of or _original(item, scores, draft):
             draft.mark_copy(item.id, original)

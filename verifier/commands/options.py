@@ -42,6 +42,6 @@ WeightsFile = Annotated[Path | None, Option(help="Weights to use instead of the 
 TaxonomyFile = Annotated[Path | None, Option(help="A taxonomy to use instead of the shipped one.")]
 ModelFolder = Annotated[Path | None, Option(help="The folder that holds the models.")]
 IndexSize = Annotated[
-    int | None, Option(help="How many recent items are searched.", show_default="50000")
+    int | None, Option(help="How many recent items are searched.", show_default="200000")
 ]
 OutputFormat = Annotated[Format, Option("--format", help="json gives JSON Lines.")]

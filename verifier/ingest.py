@@ -87,8 +87,7 @@ class Ingest:
         While these are judged, helpers may analyse the `upcoming`, which the next call will bring.
         """
         try:
-            result, origins = self._accept(requests)
-            self._look_ahead(upcoming)
+            result, origins = self._accept(requests, self._to_read_ahead(upcoming))
             given = [request for request in requests if isinstance(request, PairRequest)]
             result.extend(self._judge(origins, given))
             for request in requests:
@@ -158,7 +157,9 @@ class Ingest:
         self.recent.catch_up(session)
         return Pairing(session, self.recent, self.engine.chain)
 
-    def _accept(self, requests: Sequence[Request]) -> tuple[Result, dict[str, str]]:
+    def _accept(
+        self, requests: Sequence[Request], upcoming: Sequence[Item]
+    ) -> tuple[Result, dict[str, str]]:
         """Analyse what is new, and commit it. Also returns the origin of each item concerned."""
         records = [(request, self._route) for request in requests if isinstance(request, Record)]
         for request in requests:
@@ -173,7 +174,7 @@ class Ingest:
                     return Result(refusals=batch.refusals, skips=batch.skips), batch.origins
                 self._use_versions_in_force(session)
                 unread = _unread(session, batch, profiles)
-            profiles |= self.recent.analyze(unread, batch.changed)
+            profiles |= self.recent.analyze(unread, batch.changed, upcoming)
             with self._locked() as session:
                 # Another writer may have changed what the same deliveries mean.
                 batch = Deliveries.apply(session, records, due)
@@ -181,12 +182,13 @@ class Ingest:
                     is_quiet = self._quiet_for(session, batch.states)
                     return record(session, batch, profiles, is_quiet), batch.origins
 
-    def _look_ahead(self, records: Sequence[Record]) -> None:
+    def _to_read_ahead(self, records: Sequence[Record]) -> list[Item]:
         """Whatever fails here fails again in its turn, and is refused then."""
         if records and self.recent.pool.helpers:
             with suppress(Exception), self.store.reading() as session:
                 batch = Deliveries.apply(session, [(record, self._route) for record in records])
-                self.recent.analyze_ahead(_unread(session, batch, {}))
+                return _unread(session, batch, {})
+        return []
 
     def _judge(self, origins: dict[str, str], given: Sequence[PairRequest]) -> Result:
         """Search and judge, without the lock."""

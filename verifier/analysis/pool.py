@@ -59,7 +59,7 @@ class Pool:
         self._started: list[tuple[Sequence[Job], Future[list[bytes]]]] = []
 
     def start(self, analyzer: Analyzer, jobs: Sequence[Job]) -> None:
-        """Ahead of the time when `finish` asks for them."""
+        """Hand the helpers those of the jobs that they do not have yet."""
         if analyzer.version != self._version:
             self._version, self._started = analyzer.version, []
         if not (helpers := self._helpers_for(jobs)):
@@ -71,13 +71,17 @@ class Pool:
                 part = jobs[start : start + _JOBS_AT_ONCE]
                 self._started.append((part, helpers.read(pickled, part)))
 
-    def finish(self, analyzer: Analyzer, jobs: Sequence[Job]) -> dict[str, Profile]:
+    def finish(
+        self, analyzer: Analyzer, jobs: Sequence[Job], upcoming: Sequence[Job] = ()
+    ) -> dict[str, Profile]:
+        """The helpers go straight on to the `upcoming`, which the next call will ask for."""
         self.start(analyzer, jobs)
         self._jobs_done += len(jobs)
+        started, self._started = self._started, []
+        self.start(analyzer, upcoming)
         wanted = {job.item.id: job for job in jobs}
         done: dict[str, Profile] = {}
-        while self._started:
-            part, future = self._started.pop()
+        for part, future in reversed(started):
             ours = [job for job in part if wanted.get(job.item.id) == job]
             if future.cancel() or future.exception():
                 done |= {profile.item.id: profile for profile in analyzer.read(ours)}

@@ -16,10 +16,10 @@ FACTS = np.dtype([("kind", "i1"), ("day", "f8"), ("recency", "f8")])
 GONE = -1
 
 LARGEST_SEGMENT = 1 << 16
-_ASKED_TERMS = 32
+_ASKED_TERMS = 64
 # A word that more of a segment's items have finds little, and costs most.
-_COMMONEST_SHARE, _NEVER_TOO_COMMON = 0.05, 500
-_RANKED = 256
+_COMMONEST_SHARE, _NEVER_TOO_COMMON = 0.1, 500
+_RANKED = 512
 
 
 class Hits(NamedTuple):
@@ -61,8 +61,9 @@ class _Segment:
     def sharing(self, asked: csr_array) -> csr_array:
         """How much of each query's wording each item has."""
         shared = asked @ self.by_term
-        shared.data[self.facts["kind"][shared.indices] == GONE] = 0
-        shared.eliminate_zeros()
+        if (is_gone := self.facts["kind"] == GONE).any():
+            shared.data[is_gone[shared.indices]] = 0
+            shared.eliminate_zeros()
         return shared
 
     def remove(self, hashes: NDArray[np.int64]) -> None:
@@ -125,16 +126,20 @@ class Older:
 
 def _best_rows(shared: dict[_Segment, csr_array], query: int) -> dict[_Segment, NDArray[np.int32]]:
     runs = {segment: slice(*each.indptr[query : query + 2]) for segment, each in shared.items()}
-    scores = np.concatenate([[], *(shared[segment].data[run] for segment, run in runs.items())])
-    is_best = np.ones(len(scores), bool)
-    if len(scores) > _RANKED:
-        is_best[np.argpartition(-scores, _RANKED)[_RANKED:]] = False
-    parts = np.split(is_best, np.cumsum([run.stop - run.start for run in runs.values()], dtype=int))
+    scores = {segment: shared[segment].data[run] for segment, run in runs.items()}
+    every = np.concatenate([np.zeros(_RANKED, np.float32), *scores.values()])
+    floor = np.partition(every, -_RANKED)[-_RANKED]
+    best = {segment: np.flatnonzero(each >= floor) for segment, each in scores.items()}
     return {
-        segment: shared[segment].indices[run][part]
-        for (segment, run), part in zip(runs.items(), parts, strict=False)
-        if part.any()
+        segment: shared[segment].indices[runs[segment]][_highest(scores[segment], places)]
+        for segment, places in best.items()
+        if len(places)
     }
+
+
+def _highest(scores: NDArray[np.float32], places: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Any number may tie for the last place."""
+    return places if len(places) <= _RANKED else places[np.argsort(-scores[places])[:_RANKED]]
 
 
 def _compared(queries: Vectors, query: int, rows: dict[_Segment, NDArray[np.int32]]) -> Hits:

@@ -73,15 +73,14 @@ class RecentItems:
             for item in session.documents.items(latest[start : start + _ITEMS_A_QUERY]).values():
                 self.furniture.observe(item)
 
-    def analyze(self, items: Sequence[Item], states: Sequence[ItemState]) -> dict[str, Profile]:
-        profiles = self.pool.finish(self.analyzer, self._jobs(items))
+    def analyze(
+        self, items: Sequence[Item], states: Sequence[ItemState], upcoming: Sequence[Item] = ()
+    ) -> dict[str, Profile]:
+        profiles = self.pool.finish(self.analyzer, self._jobs(items), self._jobs(upcoming))
         self._profiles |= {
             (s.id, s.digest): profiles[s.id].without_extra() for s in states if s.id in profiles
         }
         return profiles
-
-    def analyze_ahead(self, items: Sequence[Item]) -> None:
-        self.pool.start(self.analyzer, self._jobs(items))
 
     def _jobs(self, items: Sequence[Item]) -> list[Job]:
         for item in items:

@@ -204,7 +204,6 @@ class Signal:
     `reach` is how many times the points of an ordinary signal fitting should expect of it.
     `tells_look_alikes` has it fitted on right pairs given another city, name or year, too.
     `stands_in` for want of a corpus has it fitted on the pairs measured without theirs, too.
-    `from_neighbours` says that later items change it, so a second look runs its rule again.
     """
 
     speaks: Literal["for", "against", "either"]
@@ -214,7 +213,6 @@ class Signal:
     reach: float = 1.0
     tells_look_alikes: bool = False
     stands_in: bool = False
-    from_neighbours: bool = False
 
 
 FOR, AGAINST = Signal("for"), Signal("against")

@@ -16,7 +16,7 @@ _USUAL_SHARE = 0.3
 
 
 @rule(
-    same_circle=Signal("for", _USUAL_SHARE, from_neighbours=True),
+    same_circle=Signal("for", _USUAL_SHARE),
     witnesses=FOR,
     crowded=Signal("against", EDGES[0]),
     too_few=Signal("against", stands_in=True),

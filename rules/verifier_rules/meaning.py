@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from verifier.rule import Finding, Pair, Signal, rule
+from verifier.rule import FOR, Finding, Pair, Signal, rule
 
 _RELATED = 0.45
 _VERY_CLOSE = 0.7
 
 
-@rule(similarity=Signal("for", _RELATED), beats_rivals=Signal("for", from_neighbours=True))
+@rule(similarity=Signal("for", _RELATED), beats_rivals=FOR)
 def meaning(pair: Pair) -> Iterator[Finding]:
     cosine = pair.likeness.meaning
     degree = "very close" if cosine > _VERY_CLOSE else "close" if cosine > _RELATED else "far apart"

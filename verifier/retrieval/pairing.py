@@ -103,12 +103,10 @@ class Pairing:
         doubted: set[str] = set()
         weak = self._weak_links(partners - {item.id for item in arrivals})
         self.sides(end for link in weak for end in (link.seed, link.candidate))
-        earlier = self._session.decisions.findings(weak)
         for link, margin in weak.items():
             ends = {link.seed, link.candidate}
             doubted |= ends & partners
-            now = self._fresh(link, earlier.get(link.id))
-            if not now or (margin < 0 <= now.margin < _CLEARLY):
+            if not (now := self._fresh(link)) or (margin < 0 <= now.margin < _CLEARLY):
                 continue
             self._note(link, now.margin)
             if now.passed != (margin >= 0):
@@ -226,13 +224,11 @@ class Pairing:
     def _read(self, ids: Iterable[str]) -> None:
         self.states |= self._session.items.get(key for key in ids if key not in self.states)
 
-    def _fresh(self, link: Link, earlier: Decision | None = None) -> Decision | None:
+    def _fresh(self, link: Link) -> Decision | None:
         if link.seed not in self._sides or link.candidate not in self._sides:
             return None
         try:
-            return self.chain.judge(
-                Pair(self._sides[link.seed], self._sides[link.candidate]), earlier
-            )
+            return self.chain.judge(Pair(self._sides[link.seed], self._sides[link.candidate]))
         except RuleError as error:
             log.error("A pair is not judged: %s", error)
             if not any([self._breaks_a_rule(link.seed), self._breaks_a_rule(link.candidate)]):

@@ -51,36 +51,22 @@ class Chain:
         self.seconds_by_rule: dict[str, float] = defaultdict(float)
         signals = signals_of(rules)
         self.label = label
-        self._blind_to_neighbours = [
-            rule.name for rule in rules if not any(s.from_neighbours for s in rule.signals.values())
-        ]
         self._measuring = _digest(repr((sorted(signals.items()), analysis_version)))
         self.version = f"{label}-{_digest(weights.as_toml())}{self._measuring}"
         if unweighed := sorted(signals.keys() - weights.kinds[Kind.ARTICLE].curves.keys()):
             log.warning("No weights for %s: they earn 0 until you run `verifier fit`", unweighed)
 
-    def judge(self, pair: Pair, earlier: Decision | None = None) -> Decision:
-        return weigh(self.measure(pair, earlier), self.weights, self.version)
+    def judge(self, pair: Pair) -> Decision:
+        return weigh(self.measure(pair), self.weights, self.version)
 
-    def measure(self, pair: Pair, earlier: Decision | None = None) -> Decision:
-        """The findings, as a decision yet to be weighed.
-
-        Of an `earlier` decision on the same texts, only what the neighbours say is measured again.
-        """
-        kept: dict[str, list[Row]] = {}
-        if earlier and self.measures_like(earlier) and all(row.reason for row in earlier.breakdown):
-            kept = {name: [] for name in self._blind_to_neighbours}
-            for row in earlier.breakdown:
-                kept.get(row.rule, []).append(row)
+    def measure(self, pair: Pair) -> Decision:
+        """The findings, as a decision whose rows have no points yet."""
         seed, candidate = pair.seed.profile, pair.candidate.profile
         kind = candidate.item.kind
         rows = [
             Row("prior", kind.value, pair.brevity, 0.0, f"Where every {kind} of this length starts")
         ]
         for rule in self.rules:
-            if rule.name in kept:
-                rows += kept[rule.name]
-                continue
             started = time.perf_counter()
             for finding in measure(rule, pair):
                 value = None if finding.value is None else round(float(finding.value), 4)

@@ -10,10 +10,10 @@ from statistics import fmean
 from typing import Literal
 
 import numpy as np
-from anyascii import anyascii
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from verifier.linguistics.sounds import is_untranslated
 from verifier.linguistics.words import Span, fold, term, terms
 from verifier.model.mentions import Zone
 from verifier.model.neighbourhood import BETWEEN_MODELS, Likeness, Neighbourhood, Rival
@@ -258,6 +258,5 @@ def quoted_in_both(pair: Pair, ours: Iterable[Span], theirs: Iterable[Span]) -> 
 def _explained(quotes: Sequence[str], english: str) -> str:
     forms = {fold(quote): f"“{quote}”" for quote in reversed(quotes)}
     is_plain = any(quote == english or terms(quote) == terms(english) for quote in quotes)
-    # A word with no known translation is glossed as its stem in Latin letters, which says nothing.
-    is_plain |= english.islower() and any(english in anyascii(quote).lower() for quote in quotes)
+    is_plain |= any(is_untranslated(english, quote) for quote in quotes)
     return " / ".join(reversed(forms.values())) + ("" if is_plain else f" ({english})")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from verifier.linguistics.sounds import sound_of
+from verifier.linguistics.sounds import is_untranslated, sound_of
 from verifier.linguistics.words import Span, fold, term
 from verifier.model.mentions import Name, Topic, Zone
 from verifier.rule import Finding, Pair, Side, listed
@@ -50,9 +50,9 @@ def common_form(pair: Pair, ours: Span, theirs: Span) -> str:
 
 def legible(side: Side, span: Span) -> str:
     """As it is written and, if that is in another script, in Latin letters too."""
-    written = side.profile.quote(span)
-    is_legible = not side.profile.gloss or _LATIN_LETTER.search(written)
-    return written if is_legible else f"{written} ({side.profile.in_english(span)})"
+    written, english = side.profile.quote(span), side.profile.in_english(span)
+    is_enough = not side.profile.gloss or _LATIN_LETTER.search(written)
+    return written if is_enough or is_untranslated(english, written) else f"{written} ({english})"
 
 
 def match_names(

@@ -96,6 +96,7 @@ def test_which_language(text, declared, language):
         ("pt", "dois mil mortos no Recife", "2000 dead in Recife"),
         ("de", "einundzwanzig Tote am 15.03.2026", "21 dead 15 March 2026"),
         ("de", "Gasexplosion in Köln", "gas explosion in Köln"),
+        ("fr", "Paris… Ce mardi", "Paris. Tuesday"),
         ("it", "tre morti a Parigi", "three dead in Paris"),
         ("nl", "München", "Munich"),
         ("ja", "ミュンヘン", "Munich"),

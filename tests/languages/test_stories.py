@@ -120,6 +120,12 @@ def test_an_unknown_language_is_an_error(client, path):
     assert answer.status_code == 400 and "'Deutsch' is none of" in answer.json()["detail"]
 
 
+def test_the_sentence_on_why_gives_no_language_as_a_reason(client):
+    why = client.get("/api/decision", params={"seed": "de", "candidate": "en"}).json()["why"]
+    assert "Munich" in why or "Zelensky" in why or "4.300" in why
+    assert "English" not in why
+
+
 def test_pages_say_the_language_and_the_direction(client):
     assert f'lang="ar" dir="rtl">{SAID["ar"][0]}' in client.get("/item?id=ar").text
     page = client.get("/", params={"language": "de"}).text

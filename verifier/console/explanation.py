@@ -67,6 +67,8 @@ def sentence(decision: Decision) -> str:
 def _weightiest(decision: Decision, sign: int) -> list[str]:
     """One clause a rule."""
     rows = [r for r in decision.breakdown[1:] if r.reason and sign * r.score >= _WORTH_SAYING]
+    # Which languages they are in only sets the scale, as the prior does.
+    rows = [row for row in rows if row.rule != "languages" or row.evidence]
     clauses: dict[str, str] = {}
     for row in sorted(rows, key=lambda row: -abs(weight_of(row))):
         clauses.setdefault(row.rule, row.reason[0].lower() + plain_reason(row)[1:])

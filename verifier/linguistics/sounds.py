@@ -45,6 +45,11 @@ def has_case(written: str) -> bool:
     return written.lower() != written.upper()
 
 
+def is_untranslated(gloss: str, written: str) -> bool:
+    """Such a gloss is the word's stem in Latin letters, which tells a reader nothing."""
+    return gloss.islower() and gloss in anyascii(written).lower()
+
+
 @lru_cache(maxsize=50_000)
 def sound_of(word: str) -> Sound:
     letters = "".join(filter(str.isalpha, anyascii(word).lower()))

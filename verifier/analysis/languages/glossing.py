@@ -24,7 +24,7 @@ from verifier.model.gloss import PIECE, Gloss
 _CURRENCIES = {"€": "euros", "$": "dollars", "£": "pounds"}
 _WITHIN_NAMES = frozenset(("bin", "da", "de", "del", "der", "van", "von"))
 _WITHIN_PHRASES = re.compile(r"[-–'’.]? ?")
-_SENTENCE_BREAK = re.compile(r"[.!?:;\n«»“”„\"¿¡|–—(]| [- ]")
+_SENTENCE_BREAK = re.compile(r"[.…!?:;\n«»“”„\"¿¡|–—(]| [- ]")
 _PUNCTUATION = re.compile(r"[,.:;!?]|(?P<aside>[()|]| --? )")
 _LATIN = re.compile("[a-zß-ɏ]")
 _TIGHT = re.compile(r"[-–:]")

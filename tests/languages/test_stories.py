@@ -10,6 +10,7 @@ import pytest
 from tests.console.serving import client_of, services_of
 from tests.news import judge, related, send, stories, verifier
 from verifier.analysis import downloads, models
+from verifier.console.explanation import sentence
 from verifier.engine import Engine
 from verifier.errors import VerifierError
 from verifier.ingest import Ingest
@@ -99,7 +100,7 @@ def test_they_are_one_story_that_can_be_asked_for_in_a_language(client, store):
     assert stories(store) == [set(REPORTS), {"lyon"}]
     (card,) = client.get("/api/top", params={"language": "es-MX"}).json()["stories"]
     assert (card["headline"], card["language"], card["articles"]) == (SAID["es"][0], "es", 6)
-    assert [sentence["text"] for sentence in card["summary"]] == [SAID["es"][1]]
+    assert [said["text"] for said in card["summary"]] == [SAID["es"][1]]
     for code in REPORTS.keys() - {"de"}:
         box = client.get("/api/related", params={"id": "de", "language": code}).json()["related"]
         assert [(entry["id"], entry["language"]) for entry in box] == [(code, code)]
@@ -120,8 +121,8 @@ def test_an_unknown_language_is_an_error(client, path):
     assert answer.status_code == 400 and "'Deutsch' is none of" in answer.json()["detail"]
 
 
-def test_the_sentence_on_why_gives_no_language_as_a_reason(client):
-    why = client.get("/api/decision", params={"seed": "de", "candidate": "en"}).json()["why"]
+def test_the_sentence_on_why_gives_no_language_as_a_reason(engine):
+    why = sentence(judge(engine, without_id(REPORTS["de"]), without_id(REPORTS["en"])))
     assert "Munich" in why or "Zelensky" in why or "4.300" in why
     assert "English" not in why
 

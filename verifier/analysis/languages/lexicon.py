@@ -93,14 +93,16 @@ class Lexicon(msgspec.Struct, frozen=True, dict=True, kw_only=True):
         """The two words that make up this one, or nothing."""
         for cut in range(_SHORTEST_PART - 1, len(compound) - _SHORTEST_PART + 1):
             first, last = compound[:cut], compound[cut:]
-            if cut < _SHORTEST_PART:
-                is_sure = len(last) > _SHORTEST_PART + 1 and bool(self.words.get(last))
-                is_sure = is_sure and (first in self.words or first in self.names)
-            else:
-                is_sure = len(compound) >= _LONGER_THAN_NAMES or bool(self.translate(first))
-            if last in self.words and is_sure:
+            if last in self.words and self._may_stand_before(first, last):
                 return first, last
         return ()
+
+    def _may_stand_before(self, first: str, last: str) -> bool:
+        """Many names fall apart into short words, so a short first part needs a sure last one."""
+        if len(first) >= _SHORTEST_PART:
+            return len(first + last) >= _LONGER_THAN_NAMES or bool(self.translate(first))
+        is_known = first in self.words or first in self.names
+        return is_known and len(last) > _SHORTEST_PART + 1 and bool(self.words[last])
 
     @cached_property
     def beginnings(self) -> frozenset[str]:

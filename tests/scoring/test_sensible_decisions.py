@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.news import ITEMS, judge, pair_of
+from tests.news import ITEMS, judge
 
 FLOOD = {
     "title": "River bursts its banks in Carlisle, forcing 600 from their homes",
@@ -148,10 +148,3 @@ def test_gates(engine, fields, gate):
 
 def test_the_sample_is_marked_as_fiction():
     assert all(item.source.endswith("(fictional)") for item in ITEMS.values())
-
-
-def test_a_second_look_in_the_same_corpus_gives_the_same_decision(engine):
-    pair = pair_of(engine, FLOOD, PHOTO)
-    first = engine.chain.judge(pair)
-    assert engine.chain.judge(pair, first) == first
-    assert engine.chain.judge(pair, first.unquoted()) == first

@@ -22,6 +22,7 @@ from verifier.model.profile import TERM, pack_embedding, unpack_embedding
 from verifier.readers import read_inputs
 from verifier.retrieval.index import Candidates, Index
 from verifier.retrieval.recent import RecentItems
+from verifier.scoring.weights import Weights
 from verifier.settings import Settings
 from verifier.store import Store, schema
 from verifier.store.gists import gists
@@ -104,7 +105,10 @@ def recall(store: Path, count: int = 1000):
             recent.catch_up(session)
             recent.ensure_indexed(session, asked)
             found.append(
-                [list(islice(c.seeds, 24)) for c in recent.index.search([s.id for s in asked])]
+                [
+                    list(islice(c.seeds, 24))
+                    for c in recent.index.search([s.id for s in asked], Weights.load().search)
+                ]
             )
         links = session.decisions.links_of((s.id for s in asked), only_passed=True)
     passed = {frozenset((link.seed, link.candidate)) for link in links}

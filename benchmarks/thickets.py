@@ -17,6 +17,7 @@ from verifier.readers import Record, read_inputs
 from verifier.retrieval.search.branches import MOST_REPORTS, branches_of
 from verifier.settings import Settings
 from verifier.store import Store
+from verifier.store.writers.said import Said
 
 
 def main():
@@ -44,7 +45,7 @@ def main():
     story = sorted(profiles, key=lambda p: name not in p.parse.lemmas)[:MOST_REPORTS]
     with tempfile.TemporaryDirectory() as folder, Store(Path(folder) / "story.db") as store:
         with store.writing() as session:
-            session.documents.save(story)
+            session.of(Said).save_contents(story)
         with store.reading() as session:
             started = time.process_time()
             reports = session.documents.items(profile.item.id for profile in story)

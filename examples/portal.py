@@ -22,8 +22,6 @@ CREATE INDEX IF NOT EXISTS by_candidate ON links (candidate);
 CREATE TABLE IF NOT EXISTS copies (item TEXT PRIMARY KEY, original TEXT, seq INT);
 CREATE INDEX IF NOT EXISTS by_original ON copies (original);
 CREATE TABLE IF NOT EXISTS places (item TEXT PRIMARY KEY, story TEXT, seq INT);
-CREATE INDEX IF NOT EXISTS by_story ON places (story);
-CREATE TABLE IF NOT EXISTS pictures (item TEXT PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS merges (merged TEXT PRIMARY KEY, story TEXT);
 CREATE TABLE IF NOT EXISTS snapshot (seq INT);
 CREATE TABLE IF NOT EXISTS positions (
@@ -57,18 +55,6 @@ SELECT coalesce(original, other) AS shown FROM met LEFT JOIN copies ON item = ot
 WHERE other NOT IN ours GROUP BY shown ORDER BY max(by_editor) DESC, max(score) DESC
 """
 
-# Then the pictures of the story's other articles, unless an editor has said no to one here.
-STORY_PICTURES = """
-WITH RECURSIVE
-     parts(story) AS (SELECT :story UNION SELECT merged FROM merges JOIN parts USING (story)),
-     text(id) AS (SELECT coalesce((SELECT original FROM copies WHERE item = :item), :item)),
-     ours(id) AS (SELECT id FROM text UNION SELECT item FROM copies WHERE original IN text)
-SELECT coalesce(original, candidate) AS shown FROM links LEFT JOIN copies ON item = candidate
-WHERE seed IN (SELECT item FROM places WHERE story IN parts) AND candidate IN pictures
-GROUP BY shown HAVING max(passed) AND NOT max(by_editor AND NOT passed AND seed IN ours)
-ORDER BY max(score) DESC
-"""
-
 STORY = """
 WITH RECURSIVE trail(story, step) AS (
     SELECT story, 0 FROM places WHERE item = :item
@@ -88,8 +74,6 @@ def apply(boxes, message):
     is_in_snapshot = boxes.execute("SELECT 1 FROM snapshot WHERE seq >= :seq", message).fetchone()
     if not is_in_snapshot and (statement := APPLY.get(message.get("type", "decision"))):
         boxes.execute(statement, message)
-    if message.get("kind") in ("image", "video"):
-        boxes.execute("REPLACE INTO pictures VALUES (:candidate)", message)
 
 
 def load(boxes, lines):
@@ -105,9 +89,7 @@ def load(boxes, lines):
 
 def box(boxes, item_id):
     """The ids to show beside an item, best first."""
-    asked = {"item": item_id, "story": story(boxes, item_id)}
-    rows = (row for query in (BOX, STORY_PICTURES) for row in boxes.execute(query, asked))
-    return list(dict.fromkeys(other for (other,) in rows))
+    return [other for (other,) in boxes.execute(BOX, {"item": item_id})]
 
 
 def story(boxes, item_id):

@@ -38,5 +38,12 @@ def store(db):
 
 
 @pytest.fixture
+def quick(engine, tmp_path):
+    """For what cannot differ between the databases."""
+    with Store(tmp_path / "news.db") as store:
+        yield Ingest(store, engine, 1000)
+
+
+@pytest.fixture
 def ingest(store, engine):
     return Ingest(store, engine, index_size=1000)

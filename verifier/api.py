@@ -20,8 +20,8 @@ from verifier.readers.batches import in_batches
 from verifier.requests import Result
 from verifier.retrieval.collection import Collection
 from verifier.serving.box import related_decisions
+from verifier.serving.opening import open_store
 from verifier.settings import Settings
-from verifier.store import Store
 
 ItemLike = Item | Mapping[str, object]
 
@@ -31,7 +31,7 @@ class Verifier:
 
     def __init__(self, db: str | Path | None = None, **settings: Any) -> None:
         self._settings = Settings.load(db=db and str(db), **settings)
-        self._store = Store(self._settings.db)
+        self._store = open_store(self._settings.db)
         self._front_page = FrontPage()
 
     @cached_property
@@ -99,7 +99,7 @@ class Verifier:
             # The work is many small products, which threads only slow down.
             with _thread_pools().limit(limits=1, user_api="blas"):
                 result.extend(ingest.process([o for o in batch if isinstance(o, Record)]))
-        result.extend(self._ingest.tend_fully())
+        result.extend(self._ingest.tend(fully=True))
         return result
 
 

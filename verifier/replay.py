@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from verifier.errors import VerifierError
-from verifier.ingest import Ingest, commit
+from verifier.ingest import Ingest
+from verifier.ingest.committing import Judged, commit, still_good
 from verifier.model.decision import Decision
 from verifier.model.events import Event, StoryMove
 from verifier.store import Session
@@ -39,13 +40,20 @@ class Replay:
                 if k.id in pairing.decisions
                 and pairing.decisions[k.id].passed != ((k.margin or 0) >= 0)
             }
-            self._place(session, ids, flipped, Scores(pairing.margins, {}, pairing.judge))
+            self._place(
+                session,
+                ids,
+                flipped,
+                Scores(self.chain.weights.stories, pairing.margins, {}, pairing.judge),
+            )
         ingest.recent.trim()
 
         with ingest.store.writing() as session:
             self._check_in_force(session.versions.active() == ingest.engine.versions)
-            new = pairing.still_good(session, new)
-            draft = self._place(session, ids, flipped, Scores(pairing.margins, {}))
+            new = still_good(session, pairing, new)
+            draft = self._place(
+                session, ids, flipped, Scores(self.chain.weights.stories, pairing.margins, {})
+            )
             served = session.decisions.links(decision.id for decision in new)
             public = session.of(Tuning).published(k.id for k in session.decisions.links_of(ids))
 
@@ -59,7 +67,7 @@ class Replay:
                     return not (is_flip(event) and event.id in public)
                 return bool(links) and not public
 
-            events = commit(session, pairing, draft, new, (), is_quiet)
+            events = commit(session, pairing, Judged((), new, draft), is_quiet)
         self._moved |= draft.displaced()
         self.counts.update(
             e.decision.value for e in events if isinstance(e, Decision) and is_flip(e)
@@ -75,12 +83,9 @@ class Replay:
         away = [seed.id for seed in seeds if seed.formed_by != self.chain.label]
         remembered = session.stories.remembered(away, self.chain.label)
         for seed in sorted(seeds, key=lambda seed: seed.arrival or 0):
-            former, since = remembered.get(seed.id, (None, 0))
-            if draft.is_curated(seed.formed, seed.story, since=since):
-                continue
             draft.arrive(seed)
             partners = set(scores.passing(seed.id))
-            if former:
+            if former := remembered.get(seed.id):
                 draft.move(seed.id, former)
             elif seed.id in flipped or partners & (self._moved | draft.displaced()):
                 place_all([seed], scores, draft)

@@ -10,6 +10,7 @@ import httpx2
 import msgspec
 from standardwebhooks import Webhook
 
+from verifier.backoff import asked_pause, backoff
 from verifier.serving.events import public_page
 from verifier.serving.turns import Turn
 from verifier.settings import WebhookSettings
@@ -41,10 +42,12 @@ class WebhookSender:
                 try:
                     pause, failures = 0 if self.step(client) else _IDLE_PAUSE, 0
                 except (httpx2.HTTPError, StoreUnavailableError) as error:
-                    pause = min(
-                        max(_FIRST_PAUSE * 2 ** min(failures, 20), _asked_pause(error)),
-                        _LONGEST_PAUSE,
+                    asked = (
+                        asked_pause(error.response.headers)
+                        if isinstance(error, httpx2.HTTPStatusError)
+                        else 0
                     )
+                    pause = backoff(failures, _FIRST_PAUSE, _LONGEST_PAUSE, asked)
                     failures += 1
                     log.warning(
                         "The webhook %s failed (%s); again in %d s",
@@ -83,15 +86,6 @@ class WebhookSender:
             if response.status_code == httpx2.codes.CONTENT_TOO_LARGE:
                 self._size = max(self._size // 2, 1)
             response.raise_for_status()
-
-
-def _asked_pause(error: Exception) -> float:
-    asked = (
-        error.response.headers.get("retry-after", "")
-        if isinstance(error, httpx2.HTTPStatusError)
-        else ""
-    )
-    return float(asked) if asked.isdecimal() else 0.0
 
 
 def _cause(error: Exception) -> str:

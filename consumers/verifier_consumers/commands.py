@@ -112,13 +112,13 @@ def recover(brokers: Brokers = None, db: Db = None, group: Group = None) -> None
 
     Stop all workers first. With no brokers set, it only moves the log past every used seq.
     """
-    from verifier.store import Store
+    from verifier.serving.opening import open_store
     from verifier.store.upkeep import Upkeep
     from verifier_consumers import broker, recovery
     from verifier_consumers.settings import KafkaSettings
 
     settings, refusals = KafkaSettings.load(brokers=brokers, db=db, group=group), Refusals()
-    with Store(settings.db, create=False) as store:
+    with open_store(settings.db, create=False) as store:
         if settings.brokers:
             with broker.errors_explained(settings):
                 broker.create_missing_topics(settings)
@@ -138,11 +138,11 @@ def recover(brokers: Brokers = None, db: Db = None, group: Group = None) -> None
 @app.command(rich_help_panel=Panel.OPERATE)
 def snapshot(db: Db = None) -> None:
     """Print the links and stories now served, as the messages that a new portal starts from."""
+    from verifier.serving.opening import open_store
     from verifier.serving.snapshot import snapshot
     from verifier.settings import Settings
-    from verifier.store import Store
 
-    with Store(Settings.load(db=db).db, create=False) as store, store.reading() as session:
+    with open_store(Settings.load(db=db).db, create=False) as store, store.reading() as session:
         print_json(snapshot(session))
 
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from kafka.errors import KafkaError
 
+from verifier.backoff import backoff
 from verifier.errors import VerifierError
 from verifier.store import StoreUnavailableError
 from verifier_consumers.broker import PERMANENT
@@ -56,7 +57,7 @@ class Health:
 
     def patiently(self, part: str, work: Callable[[], Answer]) -> Answer:
         """Try the work until the database and the brokers let it succeed, if waiting can help."""
-        pause, before = _FIRST_PAUSE, self._obstacles.get(part)
+        failures, before = 0, self._obstacles.get(part)
         while True:
             self.beat(part)
             try:
@@ -69,11 +70,11 @@ class Health:
                 absent = "the brokers" if isinstance(error, KafkaError) else "the database"
                 log.warning("The %s is waiting for %s: %s", part, absent, error)
                 self.report(part, f"waiting for {absent}")
-                if self.stop.wait(pause):
+                if self.stop.wait(backoff(failures, _FIRST_PAUSE, _LONGEST_PAUSE)):
                     raise StoppedError from error
-                pause = min(2 * pause, _LONGEST_PAUSE)
+                failures += 1
             else:
-                if pause > _FIRST_PAUSE:
+                if failures:
                     log.info("The %s goes on", part)
                     self.report(part, before)
                 return answer

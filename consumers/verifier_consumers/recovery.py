@@ -11,11 +11,11 @@ from kafka.structs import OffsetAndMetadata
 from msgspec.structs import replace
 
 from verifier.errors import VerifierError
+from verifier.ingest.committing import adopt_merges
 from verifier.model.decision import Decision
 from verifier.model.events import Change, CopyChange, StoryMerge, StoryMove, ThreadMove, own_thread
 from verifier.model.profile import Gate
 from verifier.readers import Refusal
-from verifier.serving.publishing import publish
 from verifier.store import Session, Store
 from verifier.store.progress import Progress
 from verifier.store.upkeep import Upkeep
@@ -68,7 +68,7 @@ def recover(settings: KafkaSettings, store: Store) -> Recovery:
         publisher.deliver(publications(restated, settings))
     with store.writing() as session:
         session.of(Upkeep).skip_to(first + len(lost))
-        _adopt_merges(session, [event for event in changes if isinstance(event, StoryMerge)])
+        adopt_merges(session, {e.merged: e.story for e in changes if isinstance(e, StoryMerge)})
     retracted = sum(isinstance(event, Decision) and not event.passed for event in lost)
     return Recovery(replayed, retracted, expired)
 
@@ -166,14 +166,6 @@ def _restated_places(session: Session, changes: Sequence[Change]) -> Iterator[Ch
     threads = {change.story: change.thread for change in changes if isinstance(change, ThreadMove)}
     ours = session.threads.served(threads)
     yield from (ThreadMove(0, s, ours.get(s, own_thread(s)), told) for s, told in threads.items())
-
-
-def _adopt_merges(session: Session, merges: Sequence[StoryMerge]) -> None:
-    """Portals take a merge as final, so the store has to as well."""
-    members = session.stories.formed_members(*(merge.merged for merge in merges))
-    for merge in merges:
-        session.stories.retire(merge.merged, merge.story)
-    publish(session, members, stories=(merge.merged for merge in merges))
 
 
 def _published_since(consumer: Any, topic: str, since: float) -> Iterator[Message]:

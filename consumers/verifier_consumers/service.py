@@ -16,7 +16,7 @@ from verifier.commands.display.terminal import COULD_NOT_RUN
 from verifier.engine import Engine
 from verifier.errors import VerifierError
 from verifier.ingest import Ingest
-from verifier.store import Store
+from verifier.serving.opening import open_store
 from verifier_consumers import broker, endpoints, logs, recovery
 from verifier_consumers.health import Health, StoppedError
 from verifier_consumers.metrics import Metrics
@@ -46,7 +46,7 @@ def _work(settings: KafkaSettings, number: int, health: Health) -> None:
     metrics = Metrics(settings, health)
     endpoints.serve(settings.metrics_host, settings.metrics_port, number, metrics.registry, health)
     health.patiently("worker", lambda: broker.create_missing_topics(settings))
-    with health.patiently("worker", lambda: Store(settings.db)) as store:
+    with health.patiently("worker", lambda: open_store(settings.db)) as store:
         health.patiently("worker", lambda: recovery.check_store_is_current(settings, store))
         for lost in health.patiently("worker", lambda: recovery.expired_input(settings, store)):
             log.error("%s: %s", lost.origin, lost.cause)

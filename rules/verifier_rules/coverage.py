@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from verifier.model.neighbourhood import EDGES
+from verifier.model.neighbourhood import EDGES, blend
 from verifier.rule import FOR, Finding, Pair, Signal, rule
 
 # How far inside its own circle an item counts as.
@@ -36,7 +36,7 @@ def coverage(pair: Pair) -> Iterator[Finding]:
         yield Finding("witnesses", share, f"{others} close to both")
 
     # The two count as members of their own circles, and of each other's as far as they are alike.
-    a, b = (max(sum(pair.likeness) - side.edge, 0) for side in (here, there))
+    a, b = (max(blend(*pair.likeness) - side.edge, 0) for side in (here, there))
     sizes = (our_size + a**2 + _CENTRE**2) * (their_size + b**2 + _CENTRE**2)
     share = (shared + _CENTRE * (a + b)) / math.sqrt(sizes)
     where = "the same corner" if share > _USUAL_SHARE else "different corners"

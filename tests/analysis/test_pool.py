@@ -70,3 +70,10 @@ def test_small_batches_start_the_helpers_once_they_add_up(engine, helpers, monke
 def test_without_semaphores_this_process_reads_everything(engine, helpers, monkeypatch):
     monkeypatch.setattr(pool, "ProcessPoolExecutor", Mock(side_effect=OSError))
     assert helpers.finish(engine.analyzer, JOBS).keys() == ITEMS.keys()
+
+
+def test_helpers_need_no_posix_signals(engine, helpers, monkeypatch):
+    for name in ("pthread_sigmask", "SIG_BLOCK"):
+        monkeypatch.delattr(pool.signal, name)
+    assert helpers.finish(engine.analyzer, JOBS).keys() == ITEMS.keys()
+    assert helpers._running

@@ -19,6 +19,7 @@ from verifier.scoring.weights import Curve, KindWeights, Weights
 from verifier.serving.publishing import publish
 from verifier.store.audits import Answer
 from verifier.store.items import ItemState, Visibility
+from verifier.store.writers.said import Said
 
 SETTINGS = QualitySettings()
 
@@ -27,7 +28,7 @@ def weights(likeness=1.0, noise=1.0, prior=0.0, threshold=0.0):
     """The true log-odds are the likeness alone, so the default weights are misled by noise."""
     slopes = {"likeness.value": likeness, "noise.value": noise}
     curves = {name: Curve((-20.0, 20.0), (-20.0 * s, 20.0 * s)) for name, s in slopes.items()}
-    return Weights(1, dict.fromkeys(Kind, KindWeights(prior, threshold, curves)))
+    return Weights.of(dict.fromkeys(Kind, KindWeights(prior, threshold, curves)))
 
 
 class Newsroom:
@@ -69,8 +70,8 @@ class Newsroom:
             blank = Decision(*ids, Kind.IMAGE, Outcome.FAILED, 0, 0, 0, None, "", rows)
             made.append(weigh(blank, weights(), f"{by}-0"))
         with self.store.writing() as session:
-            session.documents.save(items)
-            session.items.save(
+            session.of(Said).save_contents(items)
+            session.of(Said).save_states(
                 ItemState(
                     id=item.id,
                     kind=item.kind,

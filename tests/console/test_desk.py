@@ -89,3 +89,23 @@ def test_on_a_phone_an_action_keeps_the_place_and_audit_keeps_its_buttons(visit,
     page.evaluate("scrollTo(0, document.body.scrollHeight / 2)")
     for button in page.locator(".answers button").all():
         expect(button).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_notice_says_what_is_served_and_not_what_was_asked(client, services):
+    def notice(path, **form):
+        return unescape(client.post(path, data=form).text)
+
+    story, stray = story_of(services, FIRST), "stray-fire-photo"
+    assert "still in one story" in notice(
+        "/verdict", seed=FIRST, candidate=SECOND, verdict="FAILED"
+    )
+    act(services.store, give_verdict, FIRST, stray, Outcome.FAILED)
+    for path in ("/attach", "/pin", "/pin"):
+        said = notice(path, item=stray, story=story)
+        assert "2 of the story's 3 articles" in said and "every article" not in said
+    assert "comes first beside every article" in notice("/pin", item=PHOTO, story=story)
+    assert related(services.store, SECOND)[:2] == [PHOTO, stray]
+
+    act(services.store, give_verdict, FIRST, "fossil-winton-video", Outcome.PASSED)
+    page = client.get("/decision", params={"seed": FIRST, "candidate": "fossil-winton-video"}).text
+    assert "never asked" in page and "corrected or hidden" not in page

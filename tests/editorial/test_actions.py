@@ -260,3 +260,22 @@ def test_a_follow_up_goes_to_the_half_of_a_split_story_that_it_is_most_like(desk
     assert desk.story("follow-up") == split.story
     desk.undo(split)
     assert desk.story("follow-up") == desk.story(FIRST)
+
+
+def test_what_is_ruled_in_a_merged_story_stays_with_its_part(desk):
+    photo, video = "fire-bristol-photo", "fire-bristol-video"
+    desk.send(photo, video)
+    merge = desk.rule(Action.MERGE, story=desk.story(FIRST), other=desk.story(BRISTOL))
+    desk.rule(Action.PIN, item=video, story=desk.story(FIRST))
+    desk.rule(Action.EXCLUDE, item=photo, story=desk.story(FIRST))
+    desk.undo(merge)
+    assert (desk.related(video), desk.related(photo)) == ({BRISTOL}, set())
+    assert [entry.id for entry in desk.outline(BRISTOL).attached if entry.pin] == [video]
+
+
+def test_an_article_can_be_moved_to_and_fro_and_leaves_the_boxes_behind(desk):
+    desk.send("ferry-bergen-1")
+    for host in (BRISTOL, "ferry-bergen-1", BRISTOL, FIRST):
+        assert desk.rule(Action.ATTACH, item=SECOND, story=desk.story(host))
+        assert desk.story(SECOND) == desk.story(host)
+        assert desk.related(SECOND) - {PHOTO} == {host}

@@ -199,7 +199,7 @@ def test_editors_move_a_story_into_a_thread_and_out_and_the_second_is_lowered(
     )
 
 
-def test_the_stories_of_a_saga_come_together_in_the_oldest_ones_thread(page, ingest, store):
+def test_the_stories_of_one_crisis_come_together_in_the_oldest_ones_thread(page, ingest, store):
     drowning, cup = page()
     inquest = report(
         "inquest",
@@ -222,7 +222,9 @@ def test_the_stories_of_a_saga_come_together_in_the_oldest_ones_thread(page, ing
     assert latest.story != story and latest.thread == drowning.thread != cup.thread
 
 
-def test_a_box_has_its_own_pictures_first_then_the_storys_and_no_twins(page, ingest, store, engine):
+def test_a_box_has_its_own_pictures_first_and_neither_twins_nor_what_failed(
+    page, ingest, store, engine
+):
     own = {
         "id": "own",
         "kind": "image",
@@ -236,21 +238,11 @@ def test_a_box_has_its_own_pictures_first_then_the_storys_and_no_twins(page, ing
     client = client_of(services_of(store, engine))
     box = client.get("/api/related", params={"id": "found"}).json()["related"]
     ids = [card["id"] for card in box]
-    assert (ids[0], ids[-1], ids) == (
-        "own",
-        stray.id,
-        related(store, "found"),
-    ) and "twin" not in ids
-    assert (
-        "came with" in box[0]["why"]
-        and "this story" in box[-1]["why"]
-        and all(c["why"] for c in box)
-    )
+    assert ids == related(store, "found")
+    assert ids[0] == "own" and not {"twin", stray.id} & {*ids}
+    assert "came with" in box[0]["why"] and all(card["why"] for card in box)
     assert len({"found", "twin"} & {*related(store, "divers")}) == 1
-    assert stray.id in dict(Portal().follow(store).served(["found"])["found"][1])
-
-    act(store, give_verdict, "found", stray.id, Outcome.FAILED)
-    assert stray.id not in related(store, "found") and stray.id in related(store, "sought")
+    assert stray.id not in dict(Portal().follow(store).served(["found"])["found"][1])
 
 
 def test_what_is_attached_to_a_story_is_linked_to_all_its_articles(page, ingest, store):
@@ -296,4 +288,4 @@ def test_a_summary_has_no_half_quotes_and_no_outlying_report(store, ingest):
     act(store, actions.headline, "s1", "cup")
     with store.reading() as session:
         (card,) = FrontPage().top(session)
-    assert [sentence.text for sentence in card.summary] == [whole]
+    assert [sentence.text for sentence in card.summary] == [quoted, whole]

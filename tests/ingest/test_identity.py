@@ -8,9 +8,7 @@ import pytest
 
 from tests.news import send
 from tests.readers.samples import records, rss
-from verifier.ingest import Ingest
 from verifier.lifecycle.purge import purge
-from verifier.store import Store
 
 SITE = "https://gazette.test/"
 FERRY = "Ferry runs agound off Port Ansel", "All 40 passengers were taken ashore by two lifeboats."
@@ -39,12 +37,6 @@ def shown(ingest):
         items = session.items.get(session.items.with_text(source=None, before=None))
         found = session.documents.items(key for key, item in items.items() if item.is_live)
     return {key: item.title or item.text for key, item in found.items()}
-
-
-@pytest.fixture
-def quick(engine, tmp_path):
-    with Store(tmp_path / "news.db") as store:
-        yield Ingest(store, engine, 1000)
 
 
 @pytest.mark.parametrize(

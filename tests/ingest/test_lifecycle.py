@@ -27,7 +27,7 @@ def text(words, **fields):
 
 
 GONE, KILLED = {"status": "withheld"}, {"status": "canceled"}
-MORNING, NOON = "2026-03-04T09:30Z", "2026-03-04T12:00Z"
+MORNING, NOON, FUTURE = "2026-03-04T09:30Z", "2026-03-04T12:00Z", "2999-01-01"
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,13 @@ MORNING, NOON = "2026-03-04T09:30Z", "2026-03-04T12:00Z"
         ([text("a", updated=MORNING), KILLED, text("b", updated=NOON)], None),
         ([text("a", updated=MORNING), GONE, text("b", updated=NOON)], "b"),
         ([text("a"), GONE, text("cleared", status="usable")], "cleared"),
-        ([text("a"), GONE, text("a", status="usable")], None),
+        ([text("a"), GONE, text("a", status="usable")], "a"),
+        ([text("a", version=1), GONE, text("a", version=1, status="usable")], None),
+        ([text("a", version=1, status="draft"), text("a", version=1, status="published")], "a"),
+        ([text("a", updated=FUTURE), text("b", updated=NOON)], "b"),
+        ([text("a", updated=FUTURE), {**KILLED, "updated": NOON}], None),
+        ([text("a", updated=MORNING), {**KILLED, "updated": FUTURE}], None),
+        ([text("a", updated=NOON), text("b", updated=FUTURE), text("c", updated=MORNING)], "b"),
         ([text("a"), KILLED, text("cleared", status="usable")], None),
         ([text("a"), KILLED, GONE, text("cleared", status="usable")], None),
         ([text("a", version=1), KILLED, text("back", version=2)], "back"),
@@ -74,7 +80,8 @@ MORNING, NOON = "2026-03-04T09:30Z", "2026-03-04T12:00Z"
         ([text("first", version=1), text("second", version=2), text("first", version=3)], "first"),
         ([GONE, text("late")], None),
         ([GONE, text("late", version=1, updated="2020-01-01")], None),
-        ([GONE, text("back", updated="2999-01-01")], "back"),
+        ([{**GONE, "updated": MORNING}, text("back", updated=NOON)], "back"),
+        ([KILLED, text("back", updated=FUTURE)], None),
         ([text("a", version=1), GONE, text("a", version=1)], None),
         ([text("a"), GONE, text("edited")], None),
         ([text("a", version=1), GONE, text("back", version=2)], "back"),

@@ -1,13 +1,16 @@
 from collections import defaultdict
 
 import pytest
+from msgspec.structs import replace
 
 from tests.news import ITEMS, logged, record, related, sample, send, stories
+from verifier.audit.versions import put_in_force
 from verifier.engine import Engine
 from verifier.ingest import Ingest
 from verifier.model.decision import Decision, Outcome
 from verifier.requests import PairRequest, VerdictRequest
 from verifier.rule import rule
+from verifier.scoring.weights import Weights
 from verifier.store.versions import Asset
 
 
@@ -160,3 +163,18 @@ def test_a_fresh_decision_is_not_stored(ingest, store):
     decision = ingest.judge("fire-leeds-1", "fossil-winton-1")
     assert isinstance(decision, Decision) and not decision.passed and not decision.seq
     assert logged(store) == before
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_storys_pictures_are_judged_with_each_of_its_articles(quick, order):
+    articles, photo = ["fire-leeds-1", "fire-leeds-2", "fire-leeds-3"], "fire-leeds-photo"
+    weights = Weights.load()
+    with quick.store.writing() as session:
+        blind = replace(weights.search, most_seeds=1, least_media_likeness=0.75)
+        put_in_force(session, replace(weights, search=blind), "ana", "")
+    for key in [articles[0], *[photo, *articles[1:]][::order]]:
+        send(quick, key)
+    with quick.store.reading() as session:
+        links = session.decisions.links_of([photo])
+    assert {link.seed for link in links if link.measured} == {*articles}
+    assert {*related(quick.store, photo)} == {link.seed for link in links if link.margin >= 0}

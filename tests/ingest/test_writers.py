@@ -3,18 +3,25 @@
 import random
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from tests.news import ITEMS, logged, record, related, sample, send, stories
-from verifier.ingest import Ingest
+from verifier.analysis.pool import Pool
+from verifier.audit.versions import put_in_force
+from verifier.ingest import Ingest, OwnFaultError
 from verifier.model.decision import Decision
 from verifier.readers import ItemError
 from verifier.retrieval.pairing import Pairing
+from verifier.scoring.weights import Weights
 from verifier.store import Store, StoreUnavailableError
 from verifier.store.log import Log
+from verifier.store.writers.measured import Measured
+from verifier.store.writers.said import Said
 
 
 def interrupt(monkeypatch, store, meanwhile):
@@ -165,7 +172,7 @@ def test_what_a_crash_leaves_unjudged_is_finished(ingest, store, engine, monkeyp
 
     send(ingest, "fire-leeds-1")
     with monkeypatch.context() as patch, pytest.raises(StoreUnavailableError):
-        patch.setattr(Pairing, "pair_up", fail)
+        patch.setattr(Pairing, "judge", fail)
         send(ingest, "fire-leeds-2")
     assert related(store, "fire-leeds-2") == []
     successor = Ingest(store, engine, 1000)
@@ -188,3 +195,26 @@ def test_nothing_is_judged_under_the_write_lock(ingest, other, store, monkeypatc
     monkeypatch.setattr(store, "writing", watched)
     assert not send(ingest, "fire-leeds-1", "fire-leeds-2").refusals
     assert len(judged_before) == 2 and len(stories(store)) == 1
+
+
+def test_a_crash_while_threads_are_joined_loses_none(ingest, store, engine, monkeypatch):
+    def crash(*_):
+        raise KeyboardInterrupt
+
+    with store.writing() as session:
+        eager = replace(Weights.load().threads, likeness_to_try=0, likeness_to_join=0)
+        put_in_force(session, replace(Weights.load(), threads=eager), "ana", "")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Measured, "join_threads", crash)
+        send(ingest, "fire-leeds-1", "fire-bristol-1")
+    Ingest(store, engine, 1000).tend()
+    with store.reading() as session:
+        threads = session.threads.served(story for _, story in session.stories.membership())
+    assert (len(threads), len({*threads.values()})) == (2, 1)
+
+
+@pytest.mark.parametrize("part", [(Pool, "finish"), (Said, "save_states"), (Pairing, "judge")])
+def test_a_fault_of_ours_is_blamed_on_no_item(quick, monkeypatch, part):
+    monkeypatch.setattr(*part, Mock(side_effect=AttributeError("ours")))
+    with pytest.raises(OwnFaultError, match="ours"):
+        send(quick, "fire-leeds-1", "fire-leeds-2")

@@ -25,8 +25,10 @@ from verifier.errors import VerifierError
 from verifier.front.top import FrontPage
 from verifier.model.decision import Outcome, Override
 from verifier.model.events import own_thread
+from verifier.model.profile import Gate
 from verifier.replay import Replay
 from verifier.scoring.weights import Weights
+from verifier.serving.box import related_decisions
 from verifier.serving.outline import outline_of
 from verifier.serving.publishing import publish
 from verifier.store.tuning import Tuning
@@ -153,6 +155,10 @@ def test_every_door_serves_the_same(ingest, store, engine, db, seed):
 def check_stories_and_decisions(store, served):
     """A story's page has what its articles' boxes have, and a pair's decision says the same."""
     with store.reading() as session:
+        for key in served:
+            for decision in related_decisions(session, key):
+                assert decision.passed and decision.seq
+                assert decision.margin >= 0 or decision.gate in (Gate.EDITOR, Gate.CAME_INSIDE)
         for story in {story for story, _ in served.values() if story}:
             outline = outline_of(session, story)
             reports = {entry.id for entry in outline.reports}

@@ -38,7 +38,8 @@ class Model:
         if status in ("withheld", "canceled"):
             said.status = status
             return
-        is_released = status == "usable" and said.headline not in (None, headline)
+        is_sent_again = version and said.shown_headline == headline
+        is_released = status == "usable" and said.headline and not is_sent_again
         if said.status == "withheld" and not (ahead or is_released):
             said.headline = said.headline or headline
             return

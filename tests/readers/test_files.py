@@ -97,9 +97,17 @@ def test_a_table_as_excel_encodes_it(encoding: str) -> None:
     assert items(f"id\ttitle\r\n{plain}2\t{title}\r\n".encode(encoding))[-1].title == title
 
 
-def test_a_table_in_another_code_page() -> None:
-    title = "Паром сел на мель у входа в порт"
-    assert items(f"id;title\r\n1;{title}\r\n".encode("cp1251"))[0].title == title
+@pytest.mark.parametrize(
+    ("title", "encoding"),
+    [
+        ("Паром сел на мель у входа в порт", "cp1251"),
+        ("Prom osiadł na mieliźnie przy wejściu do portu", "cp1250"),
+        ("Trajekt uvázl na mělčině před přístavem", "cp1250"),
+        ("Le ferry s'est échoué près de l'entrée du port", "cp1252"),
+    ],
+)
+def test_a_table_in_another_code_page(title: str, encoding: str) -> None:
+    assert items(f"id;title\r\n1;{title}\r\n".encode(encoding))[0].title == title
 
 
 def test_a_workbook_of_items_and_pairs() -> None:

@@ -18,11 +18,14 @@ from verifier.retrieval.older import Older
 from verifier.retrieval.recent import RecentItems
 from verifier.retrieval.search.finder import Finder, OneOffFinder
 from verifier.retrieval.vectors import Table, Vectors
+from verifier.scoring.weights import Weights
 from verifier.settings import Settings
 from verifier.store.items import Route
 
 DAY = 86_400
 MANY_WORDS = " ".join(["fire", *(f"w{number}" for number in range(200))])
+
+SEARCH = Weights.load().search
 
 
 def made_up(number, event, day):
@@ -57,7 +60,7 @@ def test_it_finds_what_it_holds_wherever_that_is_kept(seed):
         else:
             held[str(key)] = draw.randrange(25)
             index.add([made_up(key, held[str(key)], number)])
-            (found,) = index.search([str(key)])
+            (found,) = index.search([str(key)], SEARCH)
             mates = [other for other, event in held.items() if event == held[str(key)]]
             assert sorted([*found.seeds, str(key)]) == sorted(mates)
         index.trim()
@@ -70,7 +73,7 @@ def test_it_keeps_the_latest_so_many_or_those_of_so_many_days(limits, kept):
     for number in range(100):
         index.add([made_up(number, 0, number)])
         index.trim()
-    (found,) = index.search(["99"])
+    (found,) = index.search(["99"], SEARCH)
     assert sorted(map(int, found.seeds)) == list(range(100 - kept, 99))
 
 
@@ -78,7 +81,7 @@ def test_an_undated_item_ages_from_its_arrival():
     index = small_index(days=5)
     index.add([replace(made_up(n, 0, n), published=None) for n in (1, 8)] + [made_up(9, 0, 9)])
     index.trim()
-    assert list(next(index.search(["9"])).seeds) == ["8"]
+    assert list(next(index.search(["9"], SEARCH)).seeds) == ["8"]
 
 
 def test_what_has_gone_takes_no_place_and_is_no_copy():
@@ -87,7 +90,7 @@ def test_what_has_gone_takes_no_place_and_is_no_copy():
     index.trim()
     index.remove([str(number) for number in range(1, 400)])
     index.add([replace(made_up(1, 0, 500), id="again")])
-    (found,) = index.search(["again"])
+    (found,) = index.search(["again"], SEARCH)
     assert (found.copies, list(found.seeds)) == ([], ["0"])
 
 

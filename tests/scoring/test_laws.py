@@ -118,7 +118,9 @@ def test_weights_survive_their_file(engine):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("format = 2", "format = 3", "format"),
+        ("format = 3", "format = 4", "format"),
+        ("most_seeds =", "most_sedes =", "most_sedes"),
+        ("most_seeds = ", "most_seeds = -", "most_seeds"),
         ("prior =", "priar =", "priar"),
         ("[0.0, ", "[9e5, ", "curve"),
     ],

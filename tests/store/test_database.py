@@ -64,7 +64,7 @@ def test_an_unreachable_server_is_named_without_its_password():
 
 def test_reading_cannot_write(store):
     with store.reading() as session, pytest.raises(RuntimeError, match="for reading"):
-        session.stories.open(["s1"])
+        session.items.mark_judged(["a"])
 
 
 def test_a_schema_of_another_release_is_an_outage_and_nobodys_bad_record(ingest, connection):

@@ -1,7 +1,8 @@
-"""A store that release 0.1.0 wrote from the demo's items, and what that release served from it."""
+"""Stores that each release wrote from the demo's items, by schema, and what it served from them."""
 
 import json
 import lzma
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -15,8 +16,11 @@ from verifier.audit.versions import checked
 from verifier.editorial.actions import undo
 from verifier.front.top import FrontPage
 from verifier.ingest import Ingest
+from verifier.model.profile import Gate
+from verifier.serving.box import related_decisions
+from verifier.serving.items import live_items
+from verifier.serving.opening import open_store
 from verifier.serving.outline import linked
-from verifier.store import Store
 from verifier.store.audits import Audits
 from verifier.store.database import MIGRATIONS, VERSION_TABLE
 from verifier.store.groups import Groups
@@ -24,7 +28,7 @@ from verifier.store.verdicts import Verdicts
 from verifier.store.versions import Asset
 
 RELEASED = Path(__file__).parent / "released"
-THEN = json.loads((RELEASED / "0.1.0.json").read_text())
+THEN = json.loads((RELEASED / "0004.json").read_text())
 # That release listed whichever copy of a text had been judged, and this one lists the original.
 SERVED = {
     key: (box["story"], {other.replace("leeds-copy", "leeds-1") for other in box["related"]})
@@ -43,16 +47,16 @@ def engine_of(db):
     return create_engine(url, isolation_level="AUTOCOMMIT")
 
 
-@pytest.fixture
-def store(db, tmp_path):
+@contextmanager
+def released(schema, db, tmp_path):
     """On PostgreSQL, the same rows in that release's tables."""
     file = tmp_path / "released.db" if "://" in db else Path(db)
-    file.write_bytes(lzma.decompress((RELEASED / "0.1.0.db.xz").read_bytes()))
+    file.write_bytes(lzma.decompress((RELEASED / f"{schema}.db.xz").read_bytes()))
     if "://" in db:
         with engine_of(str(file)).connect() as source, engine_of(db).connect() as target:
             config = Config(attributes={"connection": target})
             config.set_main_option("script_location", str(MIGRATIONS))
-            command.upgrade(config, "0004")
+            command.upgrade(config, schema)
             ours = tables_of(target)
             for name, table in tables_of(source).items():
                 if name != VERSION_TABLE and (
@@ -60,18 +64,49 @@ def store(db, tmp_path):
                 ):
                     target.execute(ours[name].delete())
                     target.execute(ours[name].insert(), rows)
-    with Store(db) as opened:
+    with open_store(db) as opened:
         yield opened
 
 
-def test_all_of_it_is_found(store, db):
+@pytest.fixture
+def store(db, tmp_path):
+    with released("0004", db, tmp_path) as opened:
+        yield opened
+
+
+def check_rows(db, counts):
     with engine_of(db).connect() as connection:
         tables = tables_of(connection)
-        for name, count in THEN["rows"].items():
-            assert (
-                not count
-                or connection.scalar(select(func.count()).select_from(tables[name])) >= count
-            )
+        for name in filter(counts.get, counts):
+            assert connection.scalar(select(func.count()).select_from(tables[name])) >= counts[name]
+
+
+def test_a_store_of_schema_0010_opens_whole_and_work_goes_on_in_it(db, tmp_path, engine):
+    then = json.loads((RELEASED / "0010.json").read_text())
+    with released("0010", db, tmp_path) as store:
+        check_rows(db, then["rows"])
+        with store.reading() as session:
+            items = session.items.get(then["served"]).values()
+            assert then["served"] == {
+                s.id: {"story": s.story, "related": sorted(e.id for e in linked(session, s))}
+                for s in items
+            }
+            assert live_items(session, ["ferry-bergen-1"])["ferry-bergen-1"].thumbnail is None
+            assert related_decisions(session, "strike-dublin-1")[0].gate is Gate.CAME_INSIDE
+        assert Portal().follow(store).served(["inside"])["inside"][1] == [("strike-dublin-1", None)]
+
+        ingest, merged = Ingest(store, engine, 100), then["served"]["ferry-seattle-1"]["story"]
+        send(ingest, "strike-dublin-3", {"id": "ferry-seattle-1", "text": "The opera has closed."})
+        assert by_python(store, ["ferry-seattle-1"])["ferry-seattle-1"][0] == merged
+        assert "fossil-winton-video" in related(store, "strike-dublin-3")
+        for seq in then["actions"].values():
+            act(store, undo, seq)
+        assert {"fire-bristol-3", "fire-bristol-photo"} <= {*related(store, "fire-bristol-1")}
+        assert "ferry-seattle-2" not in related(store, "ferry-bergen-1")
+
+
+def test_all_of_it_is_found(store, db):
+    check_rows(db, THEN["rows"])
     with store.reading() as session:
         items = session.items.get(SERVED).values()
         assert {s.id: (s.story, {e.id for e in linked(session, s)}) for s in items} == SERVED

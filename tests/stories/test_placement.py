@@ -3,6 +3,7 @@ from collections import defaultdict
 import pytest
 
 from tests.news import ITEMS, related, send, stories
+from verifier.scoring.weights import Weights
 from verifier.store import Store
 from verifier.store.items import ItemState
 from verifier.stories.draft import StoryDraft
@@ -24,7 +25,7 @@ def form_stories(tmp_path):
             draft = StoryDraft(session, items)
             for number, seed in enumerate(seeds):
                 judge((seed, b) for b in seeds[:number] if (seed, b) not in never_proposed)
-                place(seed, Scores(margins, {}, judge), draft)
+                place(seed, Scores(Weights.load().stories, margins, {}, judge), draft)
         return {seed: draft.story_of(seed) for seed in seeds}
 
     return form

@@ -19,10 +19,11 @@ from verifier.analysis.knowledge.taxonomy import Taxonomy
 from verifier.analysis.languages.detection import identifier, language_of
 from verifier.analysis.languages.glossed import glossed_page, in_the_source
 from verifier.analysis.languages.glossing import gloss
-from verifier.analysis.page import LINE, Page, lay_out
+from verifier.analysis.page import Page, lay_out
 from verifier.analysis.wording import Wording
 from verifier.linguistics.generalization import Parse
 from verifier.linguistics.language_names import LANGUAGES
+from verifier.linguistics.sentences import LINE
 from verifier.linguistics.syntax import Token, Tree
 from verifier.model.item import Item
 from verifier.model.profile import NO_EMBEDDING, Gate, Profile, pack_embedding

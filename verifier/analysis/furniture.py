@@ -3,7 +3,7 @@
 from collections import OrderedDict
 
 from verifier.analysis.english.clutter import LONGEST_READ
-from verifier.analysis.page import LINE
+from verifier.linguistics.sentences import LINE
 from verifier.linguistics.words import terms
 from verifier.model.item import Item
 

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from verifier.analysis.english.clutter import bare_text, bare_title, blank
 from verifier.analysis.knowledge.background import shipped_background
+from verifier.linguistics.sentences import LINE, sentences
 from verifier.linguistics.words import FUNCTION_WORDS, WORD, Span, fold
 from verifier.model.item import Item
 from verifier.model.mentions import Zone
@@ -16,10 +17,6 @@ LEAD_WORDS = 45
 _LONGEST_PASSAGE = 450
 _LONGEST_HEADLINE = 220
 
-LINE = re.compile(r"\S[^\n]*")
-_SENTENCE_END = re.compile(
-    r"(?<=[a-z0-9]{2})(?<![A-Z][a-z]{2})(?<![A-Z][a-z]{3})[.!?][”\"’]?(?=\s|$)"
-)
 _DATELINE = re.compile(
     r"(?P<place>[A-Z][A-Za-z.'’ -]{2,28}?(?:, [A-Z][A-Za-z. ]{1,18}?)?)?"
     r"(?P<rest>(?:, \w{3,9}\.? \d{1,2}(?:, \d{4})?)?"
@@ -83,8 +80,8 @@ def lay_out(item: Item, furniture: Container[str] = ()) -> Page:
     passages = [(first, min(last, first + _LONGEST_PASSAGE))] if last else []
     passages += _lead(text, (start, start + len(body)), dateline)
     headline = passages[0] if passages else (0, 0)
-    if not title.strip() and (end := _SENTENCE_END.search(text, *headline)):
-        headline = headline[0], end.end()
+    if not title.strip():
+        headline = next(sentences(text, "en", *headline), headline)
     file_photo = None if item.kind.is_seed else _FILE_PHOTO.search(f"{item.title}\n\n{item.text}")
     return Page(
         text=text,
@@ -124,10 +121,8 @@ def _lead(text: str, body: Span, dateline: Span | None) -> Iterator[Span]:
         if dateline and start == dateline[0]:
             start = end - len(text[dateline[1] : end].lstrip())
         end = min(end, start + _LONGEST_PASSAGE)
-        for sentence in _SENTENCE_END.finditer(text, start, end):
-            if text.count(" ", start, sentence.end()) >= wanted - 10:
-                end = sentence.end()
-                break
+        stops = (stop for _, stop in sentences(text, "en", start, end))
+        end = next((stop for stop in stops if text.count(" ", start, stop) >= wanted - 10), end)
         yield start, end
         wanted -= max(text.count(" ", start, end), 4)
         if wanted <= 10:

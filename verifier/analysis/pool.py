@@ -36,9 +36,7 @@ class _Helpers:
         # Spawned, because threads and database connections do not survive a fork.
         context = multiprocessing.get_context("spawn")
         self._processes = ProcessPoolExecutor(count, context, _settle_in)
-        # These threads start the processes, which inherit their deafness to Ctrl-C.
-        deaf = signal.SIG_BLOCK, {signal.SIGINT}
-        self._feeders = ThreadPoolExecutor(2 * count, "feeder", signal.pthread_sigmask, deaf)
+        self._feeders = ThreadPoolExecutor(2 * count, "feeder", _block_interrupts)
 
     def read(self, analyzer: bytes, jobs: Sequence[Job]) -> Future[list[bytes]]:
         return self._feeders.submit(lambda: self._processes.submit(_read, analyzer, jobs).result())
@@ -101,13 +99,20 @@ class Pool:
         if self.helpers and is_worth_it and not self._running:
             try:
                 self._running = _Helpers(self.helpers)
-            except (OSError, NotImplementedError) as error:  # A sandbox without semaphores.
+            except Exception as error:  # Such as in a sandbox without semaphores.
                 log.info("Only one core is used: %s", error)
                 self.helpers = 0
         return self._running
 
 
+def _block_interrupts() -> None:
+    """A helper inherits this from the thread that starts it, so Ctrl+C stops only the parent."""
+    if hasattr(signal, "pthread_sigmask"):  # Windows has none.
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+
+
 def _settle_in() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 

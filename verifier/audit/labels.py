@@ -129,4 +129,4 @@ def table_of(kind: Kind, labels: Sequence[Label]) -> Measurements:
 
 def scores(table: Measurements, weights: KindWeights) -> Floats:
     """A gated pair scores minus infinity."""
-    return np.where(table.gated, -np.inf, table.scores(Weights(1, dict.fromkeys(Kind, weights))))
+    return np.where(table.gated, -np.inf, table.scores(Weights.of(dict.fromkeys(Kind, weights))))

@@ -15,7 +15,7 @@ from verifier.commands.display.terminal import (
     printable,
     progress,
 )
-from verifier.commands.learning import open_store
+from verifier.commands.learning import named_store
 from verifier.commands.options import Db, OutputFormat, Panel
 from verifier.commands.versions import Author, author_or_login
 from verifier.errors import VerifierError
@@ -56,7 +56,7 @@ def harvest(
     best = found.names[:top]
     if propose:
         places = shipped_gazetteer()
-        with open_store(db) as store, store.writing() as session:
+        with named_store(db) as store, store.writing() as session:
             best = propose_names(session, propose, found.names, top, places)
         note(f"{len(best)} names await review in the console.")
     if output is Format.JSON:
@@ -83,7 +83,7 @@ def add(
     """Accept a name, or give an accepted one more aliases. Workers pick it up."""
     from verifier.vocabulary.names.accepted import add_name
 
-    with open_store(db, create=True) as store, store.writing() as session:
+    with named_store(db, create=True) as store, store.writing() as session:
         added = add_name(session, kind, name, alias or [], author_or_login(author))
     note(f"Accepted the {kind} {' = '.join((added.name, *added.aliases))}.")
 
@@ -93,7 +93,7 @@ def remove(name: str, author: Author = None, db: Db = None) -> None:
     """Forget an alias, or a name with all its aliases."""
     from verifier.vocabulary.names.accepted import remove_name
 
-    with open_store(db) as store, store.writing() as session:
+    with named_store(db) as store, store.writing() as session:
         remove_name(session, name, author_or_login(author))
     note(f"Removed {name}.")
 
@@ -103,7 +103,7 @@ def list_names(db: Db = None, output: OutputFormat = Format.TABLE) -> None:
     """Show the accepted names."""
     from verifier.vocabulary.names.accepted import accepted_names
 
-    with open_store(db) as store, store.reading() as session:
+    with named_store(db) as store, store.reading() as session:
         names = accepted_names(session).names
     if output is Format.JSON:
         print_json(names)

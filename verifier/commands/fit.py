@@ -93,11 +93,11 @@ def _fit_store(
     from verifier.audit.settings import QualitySettings
     from verifier.audit.thresholds import Promise
     from verifier.scoring.weights import SHIPPED, Weights
-    from verifier.store import Store
+    from verifier.serving.opening import open_store
 
     settings = QualitySettings.load(db=db, window_days=days)
     start = Weights.load(weights or SHIPPED)
-    with Store(settings.db, create=False) as store:
+    with open_store(settings.db, create=False) as store:
         lessons = learn(store, start, settings, max_fp)
     for lesson in lessons:
         note(describe_lesson(lesson, max_fp))

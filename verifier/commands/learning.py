@@ -28,11 +28,11 @@ VersionNumber = Annotated[
 ]
 
 
-def open_store(db: str | None, *, create: bool = False) -> "Store":
+def named_store(db: str | None, *, create: bool = False) -> "Store":
+    from verifier.serving.opening import open_store
     from verifier.settings import Settings
-    from verifier.store import Store
 
-    return Store(Settings.load(db=db).db, create=create)
+    return open_store(Settings.load(db=db).db, create=create)
 
 
 def given_text(text: str) -> str:
@@ -51,5 +51,5 @@ def read_texts(
     with progress("Words read") as advance:
         if inputs:
             return list(first_words(given_texts(inputs, refusals.add), most_words, advance))
-        with open_store(db) as store:
+        with named_store(db) as store:
             return list(first_words(stored_texts(store), most_words, advance))

@@ -41,13 +41,13 @@ def explain(
     from verifier.commands.display.waterfall import waterfall
     from verifier.model.decision import pair_id
     from verifier.serving.items import shown
+    from verifier.serving.opening import open_store
     from verifier.settings import Settings
-    from verifier.store import Store
 
     if seed == candidate:
         raise VerifierError("Name two different items.")
     settings = Settings.load(db=db, weights=weights, taxonomy=taxonomy, models=models)
-    with Store(settings.db, create=False) as store:
+    with open_store(settings.db, create=False) as store:
         with store.reading() as session:
             decisions = session.decisions.history(pair_id(seed, candidate))[::-1]
             for item_id in () if decisions else (seed, candidate):
@@ -90,10 +90,10 @@ def related(
     """List what belongs with an item now, best first, copies collapsed."""
     from verifier.serving.box import related_box, related_decisions
     from verifier.serving.items import live_items, shown
+    from verifier.serving.opening import open_store
     from verifier.settings import Settings
-    from verifier.store import Store
 
-    with Store(Settings.load(db=db).db, create=False) as store, store.reading() as session:
+    with open_store(Settings.load(db=db).db, create=False) as store, store.reading() as session:
         if output is Format.JSON:
             print_json(related_decisions(session, item_id, language))
             return
@@ -115,10 +115,10 @@ def stories(
 ) -> None:
     """List each article's story, or show what one story's reports share and how they branch."""
     from verifier.model.events import story_age
+    from verifier.serving.opening import open_store
     from verifier.settings import Settings
-    from verifier.store import Store
 
-    with Store(Settings.load(db=db).db, create=False) as store, store.reading() as session:
+    with open_store(Settings.load(db=db).db, create=False) as store, store.reading() as session:
         if story is not None:
             from verifier.retrieval.search.branches import story_branches
 

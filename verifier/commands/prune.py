@@ -20,9 +20,9 @@ def prune(
 ) -> None:
     """Delete old FAILED decisions, except where a pair once passed or an editor judged it."""
     from verifier.lifecycle import retention
+    from verifier.serving.opening import open_store
     from verifier.settings import Settings
-    from verifier.store import Store
 
-    with Store(Settings.load(db=db).db, create=False) as store:
+    with open_store(Settings.load(db=db).db, create=False) as store:
         count = retention.prune(store, older_than, dry_run=dry_run)
     note(f"{count} decisions {'would be pruned' if dry_run else 'pruned'}.")

@@ -16,7 +16,8 @@ app = Typer()
 def purge(
     ids: Annotated[list[str] | None, Argument(metavar="[ID]...")] = None,
     older_than: Annotated[
-        float | None, Option(metavar="DAYS", min=0, help="Items published more than this long ago.")
+        float | None,
+        Option(metavar="DAYS", min=0, help="Items last published or changed this long ago."),
     ] = None,
     source: Annotated[str | None, Option(help="Items from this source.")] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Only list the ids.")] = False,
@@ -26,13 +27,13 @@ def purge(
     from verifier.lifecycle import purge as purging
     from verifier.lifecycle.retention import DAY
     from verifier.readers import Refusal
+    from verifier.serving.opening import open_store
     from verifier.settings import Settings
-    from verifier.store import Store
 
     if bool(ids) == (older_than is not None or source is not None):
         raise VerifierError("Name ids, or else give --older-than, --source or both.")
     refusals = Refusals()
-    with Store(Settings.load(db=db).db, create=False) as store:
+    with open_store(Settings.load(db=db).db, create=False) as store:
         with store.reading() as session:
             if ids:
                 chosen = list(session.items.get(ids))
@@ -45,5 +46,5 @@ def purge(
             if dry_run:
                 print(*sorted(purging.purged_with(session, set(chosen))), sep="\n")
         if not dry_run:
-            note(f"{purging.purge(store, chosen)} items purged.")
+            note(f"{purging.purge(store, chosen, for_age=older_than is not None)} items purged.")
     refusals.exit()

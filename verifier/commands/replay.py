@@ -43,12 +43,12 @@ def replay(
     from verifier.audit import versions
     from verifier.audit.settings import DAY, QualitySettings
     from verifier.scoring.weights import Weights
-    from verifier.store import Store
+    from verifier.serving.opening import open_store
 
     settings = QualitySettings.load(db=db, models=models, index_size=index_size)
     since = None if newer_than is None else time.time() - newer_than * DAY
     given = Weights.load(weights) if weights else None
-    with Store(settings.db, create=False) as store:
+    with open_store(settings.db, create=False) as store:
         if not apply:
             with store.reading() as session:
                 tried = given or versions.in_force(session, settings)

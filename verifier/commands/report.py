@@ -32,10 +32,10 @@ def report(
     from verifier.audit import report as reporting
     from verifier.audit.blame import Blame
     from verifier.audit.settings import QualitySettings
-    from verifier.store import Store
+    from verifier.serving.opening import open_store
 
     settings = QualitySettings.load(db=db, window_days=days)
-    with Store(settings.db, create=False) as store:
+    with open_store(settings.db, create=False) as store:
         found = reporting.report(store, settings)
         parts = [(part, part.estimates(all_weights=all_weights)) for part in found.kinds]
         with store.reading() as session:

@@ -18,13 +18,13 @@ def reread(db: Db = None, models: ModelFolder = None) -> None:
     from verifier.ingest import Ingest
     from verifier.model.profile import LANGUAGE_GATES
     from verifier.requests import Revisit
+    from verifier.serving.opening import open_store
     from verifier.settings import Settings
-    from verifier.store import Store
     from verifier.store.items import Route
 
     settings = Settings.load(db=db, models=models)
     refusals, counts, size = Refusals(), Counter[str](), settings.batch_size
-    with Store(settings.db, create=False) as store, progress("Items") as advance:
+    with open_store(settings.db, create=False) as store, progress("Items") as advance:
         for route, *others in ([Route.ARCHIVE], [Route.NEWS, Route.UNLISTED]):
             with store.reading() as session:
                 gated = session.items.gated(LANGUAGE_GATES, [route, *others])

@@ -70,6 +70,7 @@ def run(
     from verifier.readers.backfill import in_order_of_publication
     from verifier.readers.batches import in_batches, with_next, with_pauses
     from verifier.readers.files import check_inputs, is_pipe
+    from verifier.serving.opening import open_store
     from verifier.serving.outfile import OutFile
     from verifier.settings import Settings
     from verifier.store import Store
@@ -113,7 +114,7 @@ def run(
     engine = Engine.load(settings)
     waiting: set[str] = set()
     with (
-        Store(settings.db) as store,
+        open_store(settings.db) as store,
         doing_chores(store, settings) if follow or is_piped else nullcontext(),
         closing(Pool(0 if follow or is_piped else spare_cores())) as pool,
         progress("Items") as advance,
@@ -125,7 +126,7 @@ def run(
         for outcomes, upcoming in with_next(batches(store), bool(pool.helpers)):
             batch = list(refusals.sift(outcomes))
             result = ingest.process(batch, [each for each in upcoming if isinstance(each, Record)])
-            result.extend(ingest.tend() if outcomes or follow else ingest.tend_fully())
+            result.extend(ingest.tend(fully=not (outcomes or follow)))
             refusals.add(*result.refusals)
             refusals.skip(*result.skips)
             waiting -= {item.id for item in result.changed}

@@ -65,8 +65,8 @@ def search(
     from verifier.retrieval.search.finder import OneOffFinder
     from verifier.retrieval.search.ranking import Ranker
     from verifier.retrieval.search.results import RERANKED, SearchResult, rerank
+    from verifier.serving.opening import open_store
     from verifier.settings import Settings
-    from verifier.store import Store
     from verifier.vocabulary.taxonomy.edits import in_force
 
     if set(kind or ()) - set(Kind):
@@ -74,7 +74,7 @@ def search(
     if not (query or sense or more_like or like_group):
         raise VerifierError("Give a query, or else --sense, --more-like or --like-group.")
     settings = Settings.load(db=db, taxonomy=taxonomy, models=models)
-    with Store(settings.db, create=False) as store, store.reading() as session:
+    with open_store(settings.db, create=False) as store, store.reading() as session:
         kinds = [Kind(name) for name in kind or ()]
         if sense or more_like or less_like or like_group or meaning is not None:
             senses, weight = parse_senses(sense or ()), EVEN if meaning is None else meaning

@@ -17,7 +17,7 @@ from verifier.commands.learning import (
     Sources,
     VersionNumber,
     given_text,
-    open_store,
+    named_store,
     read_texts,
 )
 from verifier.commands.options import Db, OutputFormat, Panel
@@ -55,7 +55,7 @@ def learn(
 
     refusals = Refusals()
     texts = read_texts(inputs, db, words, refusals)
-    with open_store(db, create=True) as store:
+    with named_store(db, create=True) as store:
         with progress("Words learned") as advance:
             learned = learn_senses((text.content for text in texts), progress=advance)
         summary = (
@@ -212,7 +212,7 @@ def groups(
 def _load(db: str | None, version: int | None) -> "Senses":
     from verifier.store.learned import learned_senses
 
-    with open_store(db) as store, store.reading() as session:
+    with named_store(db) as store, store.reading() as session:
         return learned_senses().for_inspection(session, version)
 
 

@@ -40,7 +40,7 @@ def serve(
     from verifier.console.server import Server
     from verifier.console.services import Services
     from verifier.console.settings import ConsoleSettings
-    from verifier.store import Store
+    from verifier.serving.opening import open_store
 
     settings = ConsoleSettings.load(
         db=db,
@@ -54,7 +54,7 @@ def serve(
     )
     settings.check_exposure()
     addresses = feed_addresses(feeds or [])
-    with Store(settings.db) as store:
+    with open_store(settings.db) as store:
         server = Server(Services(settings, store), addresses, interval)
         note(f"Serving {store.name} at {server.url} (Ctrl+C stops it)")
         # Uvicorn finishes the requests at hand, and then raises the signal again.

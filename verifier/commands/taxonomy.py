@@ -68,7 +68,7 @@ def learn(
     from verifier.analysis.models import embedder
     from verifier.engine import Engine
     from verifier.readers import Refusal, read_inputs
-    from verifier.store import Store
+    from verifier.serving.opening import open_store
     from verifier.vocabulary.taxonomy import sources
     from verifier.vocabulary.taxonomy.learner import Learner, Nodes, grafted
 
@@ -88,7 +88,7 @@ def learn(
         elif settings.searxng:
             source = sources.WebSource(settings.searxng, settings.searxng_pause)
         else:
-            source = sources.StoreSource(stack.enter_context(Store(settings.db, create=False)))
+            source = sources.StoreSource(stack.enter_context(open_store(settings.db, create=False)))
         parse, embed = Engine.load(settings).analyzer.parse, embedder(settings.models).embed
         advance = stack.enter_context(progress("Searching paths"))
         learner = Learner(source, parse, embed, support)
@@ -163,13 +163,13 @@ def export(
 def _current(settings: "Settings") -> "Taxonomy":
     """Where no store has been named or made, the shipped taxonomy is in force."""
     from verifier.analysis.knowledge.taxonomy import SHIPPED, Taxonomy
-    from verifier.store import Store
+    from verifier.serving.opening import open_store
     from verifier.vocabulary.taxonomy.edits import in_force
 
     has_no_store = "db" not in settings.model_fields_set and not Path(settings.db).exists()
     if settings.taxonomy or has_no_store:
         return Taxonomy.load(settings.taxonomy or SHIPPED)
-    with Store(settings.db, create=False) as store, store.reading() as session:
+    with open_store(settings.db, create=False) as store, store.reading() as session:
         return in_force(session, settings)
 
 
@@ -196,20 +196,20 @@ def _keep(
     seed: "Taxonomy",
 ) -> None:
     """Write the changed seed to a file, or change what is in force in the store by now."""
-    from verifier.store import Store
+    from verifier.serving.opening import open_store
     from verifier.vocabulary.taxonomy.edits import revise
 
     if out:
         out.write_text(change(seed).as_toml(), "utf-8")
         return
-    with Store(settings.db) as store, store.writing() as session:
+    with open_store(settings.db) as store, store.writing() as session:
         number = revise(session, settings, change, getpass.getuser(), remark)
     note(f"Version {number} of the taxonomy is in force.")
 
 
 def _decide(action: str, paths: list[str], db: str | None) -> None:
+    from verifier.serving.opening import open_store
     from verifier.settings import Settings
-    from verifier.store import Store
     from verifier.vocabulary.taxonomy.edits import Edit, save_edits
 
     settings = Settings.load(db=db)
@@ -218,6 +218,6 @@ def _decide(action: str, paths: list[str], db: str | None) -> None:
     if not all(nodes):
         raise VerifierError("A path cannot be empty.")
     edits = [Edit.model_validate({"action": action, "path": path}) for path in nodes]
-    with Store(settings.db, create=False) as store, store.writing() as session:
+    with open_store(settings.db, create=False) as store, store.writing() as session:
         number = save_edits(session, settings, edits, getpass.getuser())
     note(f"Version {number} of the taxonomy is in force.")

@@ -10,7 +10,7 @@ from verifier.commands.learning import (
     Sources,
     VersionNumber,
     given_text,
-    open_store,
+    named_store,
     read_texts,
 )
 from verifier.commands.options import Db, ModelFolder, OutputFormat, Panel, TaxonomyFile
@@ -47,7 +47,7 @@ def learn(
 
     refusals = Refusals()
     texts = read_texts(inputs, db, words * _READ_FOR_EACH_PARSED, refusals)
-    with open_store(db, create=True) as store:
+    with named_store(db, create=True) as store:
         parser = load_parser(Settings.load(models=models).models)
         with progress("Texts parsed") as advance:
             evidence = gather(parse_sample(texts, parser, words, advance))
@@ -78,11 +78,11 @@ def tag(
     """Tag a text's terms with concepts: the taxonomy's own, or else the map's best guess."""
     from verifier.analysis.models import parser as load_parser
     from verifier.settings import Settings
-    from verifier.vocabulary.terms.sampling import sentences
+    from verifier.vocabulary.terms.sampling import passages
 
     text, tagger = given_text(text), _tagger(db, version, taxonomy)
     parser = load_parser(Settings.load(models=models).models)
-    (tokens,) = parser.parse([(text, list(sentences(text)))])
+    (tokens,) = parser.parse([(text, list(passages(text)))])
     rows = (
         {
             "term": text[slice(*found.span)],
@@ -109,7 +109,7 @@ def propose(
     from verifier.vocabulary.review import propose_terms
 
     lacking = _tagger(db, version, taxonomy).lacking()
-    with open_store(db) as store, store.writing() as session:
+    with named_store(db) as store, store.writing() as session:
         proposed = propose_terms(session, lacking, top)
     rows = (
         {
@@ -131,6 +131,6 @@ def _tagger(db: str | None, version: int | None, taxonomy: "Path | None") -> "Ta
     from verifier.vocabulary.terms.tagging import Tagger
 
     settings = Settings.load(taxonomy=taxonomy)
-    with open_store(db) as store, store.reading() as session:
+    with named_store(db) as store, store.reading() as session:
         term_map = learned_term_map().for_inspection(session, version)
         return Tagger(term_map, in_force(session, settings))

@@ -39,10 +39,10 @@ def top(
     from msgspec.structs import asdict
 
     from verifier.front.top import FrontPage
+    from verifier.serving.opening import open_store
     from verifier.settings import Settings
-    from verifier.store import Store
 
-    with Store(Settings.load(db=db).db, create=False) as store, store.reading() as session:
+    with open_store(Settings.load(db=db).db, create=False) as store, store.reading() as session:
         stories = FrontPage().top(
             session, at=at, hours=hours, limit=limit, category=category, language=language
         )

@@ -132,11 +132,11 @@ def author_or_login(author: str | None) -> str:
 
 @contextmanager
 def _session(db: str | None, *, writes: bool = True) -> Iterator["Session"]:
+    from verifier.serving.opening import open_store
     from verifier.settings import Settings
-    from verifier.store import Store
 
     with (
-        Store(Settings.load(db=db).db, create=False) as store,
+        open_store(Settings.load(db=db).db, create=False) as store,
         store.writing() if writes else store.reading() as session,
     ):
         yield session

@@ -11,6 +11,7 @@ from verifier.model.decision import Decision, Outcome, pair_id
 from verifier.model.events import Ruling, Verdict
 from verifier.model.item import Item
 from verifier.model.profile import Gate
+from verifier.serving.box import related_box
 from verifier.serving.items import UnknownItemError, shown
 from verifier.serving.outline import Entry, linked
 from verifier.serving.truths import Truths
@@ -25,6 +26,7 @@ class Case:
 
     `explained` is that decision or, where it quotes nothing, a fresh one. Lists are newest first.
     `verdict` is the one in force, which may have been given on copies of the two.
+    A pair that `is_folded` has passed, but boxes leave it out as a repeat.
     """
 
     decision: Decision
@@ -38,6 +40,7 @@ class Case:
     restraint: Ruling | None
     corrected: str | None
     holders: int
+    is_folded: bool
 
     @property
     def sentence(self) -> str:
@@ -64,7 +67,9 @@ def case_of(services: Services, one: str, other: str) -> Case:
         link = truths.verdict_between(a, b)
         verdict = session.of(Verdicts).get(link.verdict_seq or 0) if link else None
         restraint = truths.exclusion_between(a, b)
-        restraint = restraint or (None if verdict else truths.split_between(a.story, b.story))
+        is_attached = bool(history) and history[0].passed
+        restraint = restraint or (None if verdict or is_attached else truths.parting_of(a, b))
+        is_folded = is_attached and not _is_in_a_box(session, a, b)
         holders = other_holders(session, a, b)
     since = verdict.seq if verdict and verdict.verdict is Outcome.PASSED else math.inf
     corrected = next((key for key, item in states.items() if item.revised > since), None)
@@ -90,6 +95,7 @@ def case_of(services: Services, one: str, other: str) -> Case:
         restraint=restraint,
         corrected=corrected,
         holders=holders,
+        is_folded=is_folded,
     )
 
 
@@ -102,6 +108,11 @@ def other_holders(session: Session, one: ItemState, other: ItemState) -> int:
     return sum(h.story == article.story and h.original != article.original for h in holders)
 
 
+def _is_in_a_box(session: Session, one: ItemState, other: ItemState) -> bool:
+    guest, article = sorted((one, other), key=lambda item: item.kind.is_seed)
+    return any(entry.id == guest.original for entry in related_box(session, article, [guest.kind]))
+
+
 def reasons_for(session: Session, entries: Iterable[Entry]) -> dict[int, str]:
     """A sentence for each entry's link, by its `seq`."""
     decisions = session.decisions.served(entry.link.seq for entry in entries if entry.link)
@@ -112,7 +123,11 @@ def why(entry: Entry, reasons: Mapping[int, str]) -> str:
     """Why a related box has it."""
     if entry.pin:
         return "An editor pinned it."
-    return f"{entry.offer}." if entry.offer or not entry.link else reasons[entry.link.seq]
+    if entry.came_inside:
+        return "It came with this article."
+    return (
+        reasons[entry.link.seq] if entry.link else "More on this, from another story of the thread."
+    )
 
 
 def _says_why(decision: Decision) -> bool:

@@ -10,9 +10,6 @@ from verifier.console.services import Served
 from verifier.console.sessions import COOKIE, end_session, open_session
 from verifier.console.settings import Right
 
-# Release 0.1.0 left the key itself in this cookie.
-_KEY_COOKIE = "verifier_key"
-
 router = APIRouter()
 
 
@@ -21,10 +18,7 @@ def form(request: Request, services: Served, back: str = "/", unsaved: bool = Fa
     """`unsaved` says that a form came after its session had ended."""
     if not services.settings.accounts:
         return redirect(back)
-    page = render(request, "sign_in.html", back=back, unsaved=unsaved, is_refused=False)
-    if _KEY_COOKIE in request.cookies:
-        page.delete_cookie(_KEY_COOKIE)
-    return page
+    return render(request, "sign_in.html", back=back, unsaved=unsaved, is_refused=False)
 
 
 @router.post("/sign-in")

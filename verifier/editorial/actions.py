@@ -14,13 +14,21 @@ from verifier.errors import AlreadyDoneError, VerifierError
 from verifier.model.events import Action, Event, Ruling, story_age
 from verifier.model.item import web_address
 from verifier.serving.items import live_items, shown
-from verifier.serving.publishing import all_copies, publish, publish_cards, under_rulings
+from verifier.serving.outline import linked
+from verifier.serving.publishing import namesakes, publish, publish_cards, under_rulings
+from verifier.serving.reach import cover
+from verifier.serving.thumbnails import barred_thumbnails
 from verifier.serving.truths import Truths
 from verifier.store import Session
 from verifier.store.items import ItemState
+from verifier.store.writers.ruled import Ruled
 
 _LONGEST_HEADLINE = 300
 _ONLY_OF_CARDS = (Action.THREAD, Action.HEADLINE, Action.HERO)
+
+
+class PictureBarredError(VerifierError):
+    """An editor's earlier word stands against a choice of hero."""
 
 
 def pin(session: Session, editor: str, item: str, story: str) -> list[Event]:
@@ -29,20 +37,20 @@ def pin(session: Session, editor: str, item: str, story: str) -> list[Event]:
     truths.refuse_if_excluded([pinned], story)
     if truths.pin(pinned, story):
         return []
-    return _enact(session, Ruling(0, Action.PIN, editor, time.time(), story, item, pinned.original))
+    ruling = Ruling(0, Action.PIN, editor, time.time(), story, item, pinned.original)
+    return _enact(session, replace(ruling, parts=_home(session, pinned, story)))
 
 
 def attach(session: Session, editor: str, item: str, story: str) -> list[Event]:
-    """Link the item to each of the story's articles, later ones too. An article joins them."""
+    """Link the item to each of the story's articles, later ones too. An article moves there."""
     attached, (story, _) = shown(session, item), _story(session, story)
     truths = Truths(session, [attached], [story])
     truths.refuse_if_excluded([attached], story)
-    if attached.story == story or {*truths.on_story(story, Action.ATTACH)} & {
-        *truths.covering(attached)
-    }:
+    if attached.story == story or truths.attachment(attached, story):
         return []
     ruling = Ruling(0, Action.ATTACH, editor, time.time(), story, item, attached.original)
-    return _enact(session, replace(ruling, previous=attached.story))
+    parts = _home(session, attached, story)
+    return _enact(session, replace(ruling, previous=attached.story, parts=parts))
 
 
 def exclude(session: Session, editor: str, item: str, story: str | None = None) -> list[Event]:
@@ -52,6 +60,8 @@ def exclude(session: Session, editor: str, item: str, story: str | None = None) 
     if Truths(session, [outcast], filter(None, [story])).exclusion(outcast, story):
         return []
     ruling = Ruling(0, Action.EXCLUDE, editor, time.time(), story, item, outcast.original)
+    if story:
+        ruling = replace(ruling, parts=_parts(session, story, session.stories.members(story)))
     if outcast.story and story in (None, outcast.story):
         members = session.stories.members(outcast.story)
         leaving = tuple(member.id for member in members if member.original == outcast.original)
@@ -73,7 +83,7 @@ def merge(session: Session, editor: str, story: str, other: str) -> list[Event]:
     truths.refuse_if_excluded(theirs, older)
     moved = tuple(member.id for member in theirs)
     ruling = Ruling(0, Action.MERGE, editor, time.time(), older, previous=younger, moved=moved)
-    return _enact(session, ruling)
+    return _enact(session, ruling, kept=[*ours, *theirs])
 
 
 def split(session: Session, editor: str, story: str, items: Collection[str]) -> list[Event]:
@@ -90,7 +100,8 @@ def split(session: Session, editor: str, story: str, items: Collection[str]) -> 
         raise VerifierError("A split must move some of a story's articles, and leave some.")
     branch = f"s{session.log.head() + 1}"
     ruling = Ruling(0, Action.SPLIT, editor, time.time(), branch, previous=story, moved=moved)
-    return _enact(session, ruling)
+    parts = _parts(session, story, [member for member in members if member.id in moved])
+    return _enact(session, replace(ruling, parts=parts), kept=members)
 
 
 def thread(session: Session, editor: str, story: str, thread: str | None = None) -> list[Event]:
@@ -116,15 +127,22 @@ def headline(
         raise VerifierError(f"The item {item!r} is not in the story {story}.")
     if text and len(text) > _LONGEST_HEADLINE:
         raise VerifierError(f"A headline may have at most {_LONGEST_HEADLINE} characters.")
-    return _choose(session, Ruling(0, Action.HEADLINE, editor, time.time(), story, item, text=text))
+    parts = _parts(session, story, [member for member in members if member.id == item])
+    ruling = Ruling(0, Action.HEADLINE, editor, time.time(), story, item, text=text, parts=parts)
+    return _choose(session, ruling)
 
 
 def hero(session: Session, editor: str, story: str, item: str) -> list[Event]:
     chosen, (story, _) = shown(session, item), _story(session, story)
-    Truths(session, [chosen], [story]).refuse_if_excluded([chosen], story)
     if not any(web_address(found.thumbnail) for found in live_items(session, [item]).values()):
         raise VerifierError(f"The item {item!r} has no thumbnail to show.")
-    return _choose(session, Ruling(0, Action.HERO, editor, time.time(), story, item))
+    is_kept_out = Truths(session, [chosen], [story]).exclusion(chosen, story)
+    if is_kept_out or barred_thumbnails(session, [chosen], story):
+        raise PictureBarredError(
+            "That picture was overruled or kept out in this story; undo that first."
+        )
+    parts = _home(session, chosen, story)
+    return _choose(session, Ruling(0, Action.HERO, editor, time.time(), story, item, parts=parts))
 
 
 def undo(session: Session, editor: str, seq: int) -> list[Event]:
@@ -134,11 +152,11 @@ def undo(session: Session, editor: str, seq: int) -> list[Event]:
         return undo_verdict(session, editor, seq)
     undoing = replace(ruling, action=Action.UNDO, editor=editor, at=time.time(), undoes=seq)
     (undoing,) = session.log.append([undoing])
-    session.rulings.save(undoing)
+    session.of(Ruled).save_ruling(undoing)
     # Once it is out of force, nothing leads to what it has reached since.
     stories = Truths(session, (), ruling.stories).stories
     reached = under_rulings(session, stories)
-    session.rulings.set_in_force(seq, False)
+    session.of(Ruled).set_in_force(seq, False)
     return [undoing, *_effects(session, ruling, stories, reached)]
 
 
@@ -149,6 +167,19 @@ def _story(session: Session, story_id: str) -> tuple[str, list[ItemState]]:
     return story, members
 
 
+def _parts(session: Session, story: str, articles: Collection[ItemState]) -> tuple[str, ...]:
+    """The stories that editors merged into this one and that these articles came from."""
+    truths = Truths(session, articles, [story])
+    parts = set(filter(None, map(truths.part_of, articles)))
+    return () if parts == {story} else tuple(sorted(parts))
+
+
+def _home(session: Session, item: ItemState, story: str) -> tuple[str, ...]:
+    """The part that the item is in or, failing that, that has its best link."""
+    near = (item, *(entry.state for entry in linked(session, item)))
+    return _parts(session, story, [each for each in near if each.story == story][:1])
+
+
 def _choose(session: Session, choice: Ruling) -> list[Event]:
     """Of a story's headlines or heroes, the latest choice counts."""
     latest = Truths(session, (), [choice.story or ""]).on_story(choice.story, choice.action)[-1:]
@@ -156,9 +187,10 @@ def _choose(session: Session, choice: Ruling) -> list[Event]:
     return [] if is_repeat else _enact(session, choice)
 
 
-def _enact(session: Session, ruling: Ruling) -> list[Event]:
+def _enact(session: Session, ruling: Ruling, kept: Collection[ItemState] = ()) -> list[Event]:
     (ruling,) = session.log.append([ruling])
-    session.rulings.save(ruling)
+    session.of(Ruled).save_ruling(ruling)
+    cover(session, ruling, kept)
     return [ruling, *_effects(session, ruling, ruling.stories)]
 
 
@@ -167,5 +199,5 @@ def _effects(
 ) -> list[Event]:
     if ruling.action in _ONLY_OF_CARDS:
         return publish_cards(session, stories)
-    covered = all_copies(session, session.rulings.covered_by(ruling.seq))
+    covered = namesakes(session, session.rulings.covered_by(ruling.seq))
     return publish(session, [*covered, *reached], stories=stories)

@@ -10,12 +10,14 @@ from verifier.model.decision import Outcome
 from verifier.model.events import Action, Event, Ruling, Verdict
 from verifier.serving.items import shown
 from verifier.serving.outline import linked
-from verifier.serving.publishing import all_copies, publish
+from verifier.serving.publishing import namesakes, publish
+from verifier.serving.reach import apply_verdict, cover
 from verifier.serving.truths import Truths
 from verifier.store import Session
 from verifier.store.decisions import Link
 from verifier.store.items import ItemState
 from verifier.store.verdicts import Verdicts
+from verifier.store.writers.ruled import Ruled
 
 _A_MOMENT = 0.001
 
@@ -48,8 +50,9 @@ def give_verdict(
     heirs = session.decisions.links_with_verdicts(link.verdict_seq) if is_taking_back else []
     events = _put_in_force(session, given, heirs or [link])
     if verdict and (move := _move(session, replace(given, seq=events[0].seq or 0))):
-        session.rulings.save(move)
-        events += publish(session, all_copies(session, move.moved))
+        session.of(Ruled).save_ruling(move)
+        cover(session, move)
+        events += publish(session, namesakes(session, move.moved))
     return events
 
 
@@ -95,18 +98,15 @@ def _put_in_force(
     session: Session, verdict: Verdict, links: Sequence[Link], restored_seq: int | None = None
 ) -> list[Event]:
     (verdict,) = session.log.append([verdict])
-    session.of(Verdicts).save(verdict)
+    session.of(Ruled).save_verdict(verdict)
     seq = restored_seq if verdict.undoes else verdict.seq
     replaced = [link.verdict_seq for link in links if link.verdict_seq]
     for old in replaced:
-        session.rulings.set_in_force(old, False)
-    session.rulings.set_in_force(seq, True)
-    session.decisions.save_links(
-        replace(link, verdict=verdict.verdict, verdict_seq=seq, verdict_at=verdict.at)
-        for link in links
-    )
+        session.of(Ruled).set_in_force(old, False)
+    session.of(Ruled).set_in_force(seq, True)
+    apply_verdict(session, verdict, seq, links)
     moved = session.rulings.covered_by(*replaced, seq or 0)
-    return [verdict, *publish(session, all_copies(session, [*moved, *(k.seed for k in links)]))]
+    return [verdict, *publish(session, namesakes(session, [*moved, *(k.seed for k in links)]))]
 
 
 def _move(session: Session, verdict: Verdict) -> Ruling | None:
@@ -117,10 +117,12 @@ def _move(session: Session, verdict: Verdict) -> Ruling | None:
         return None
     truths = Truths(session, [one, other])
     for mover, partner in () if one.original == other.original else ((one, other), (other, one)):
-        if truths.is_curated(mover.story) or truths.split_between(one.story, other.story):
+        if truths.on_story(mover.story, Action.MERGE, Action.SPLIT) or truths.parting_of(
+            one, other
+        ):
             continue
         if _is_alone(session, mover) if is_yes else _is_unlinked(session, mover):
-            story = partner.story if is_yes else f"s{verdict.seq}"
+            story = truths.part_of(partner) if is_yes else f"s{verdict.seq}"
             who = verdict.seq, Action.MOVE, verdict.editor, verdict.at
             return Ruling(*who, story, moved=(mover.original,))
     return None

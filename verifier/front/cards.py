@@ -2,18 +2,18 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
-from itertools import chain
 
 from msgspec import Struct
 
 from verifier.front.reports import LeadReport, read_reports
 from verifier.front.summary import Sentence, Wave, by_merit, summarize, timeline
 from verifier.model.events import Action, own_thread
-from verifier.model.item import PICTURES, Item, Kind, web_address
+from verifier.model.item import Item, Kind, web_address
 from verifier.serving.items import live_items
 from verifier.serving.outline import UnknownStoryError, pictures_of
+from verifier.serving.thumbnails import barred_thumbnails
 from verifier.serving.truths import Truths
 from verifier.store import Session
 from verifier.store.items import ItemState
@@ -119,32 +119,16 @@ def _hero(
 ) -> Hero | None:
     """An editor's choice, else the best attached photo, else the best report's own thumbnail."""
     attached = [entry.id for entry in pictures_of(session, story) if entry.state.kind is Kind.IMAGE]
-    own = _own_thumbnails(session, [report.item for report in reports])
-    for key in chain(chosen, attached[:_PICTURES_TRIED], own):
+    ids = [*chosen, *attached[:_PICTURES_TRIED], *(report.item.id for report in reports)]
+    states = {key: state for key, state in session.items.get(ids).items() if state.thumbnail_key}
+    barred = barred_thumbnails(session, states.values(), story)
+    truths = Truths(session, states.values(), [story])
+    for key in (k for k in ids if k in states.keys() - barred):
         item = live_items(session, [key]).get(key)
-        if item and (address := web_address(item.thumbnail)) and _may_lead(session, key, story):
+        if item and (address := web_address(item.thumbnail)):
+            if truths.exclusion(states[key], story):
+                continue
             if item.kind.is_seed:
                 return Hero(key, address, None, item.source)
             return Hero(key, address, item.text or item.title, item.credit or item.source)
     return None
-
-
-def _own_thumbnails(session: Session, reports: Sequence[Item]) -> Iterator[str]:
-    """The reports that have one, unless it has the address of a killed or refused picture."""
-    if not any(report.thumbnail for report in reports):
-        return
-    ids = [report.id for report in reports]
-    refused = {k.candidate for k in session.decisions.links_of(ids) if k.override and not k.passed}
-    near = [*session.items.get(refused).values(), *session.items.held_by(ids)]
-    barred = (i.id for i in near if i.kind in PICTURES and (i.id in refused or not i.is_live))
-    pictures = session.documents.items(barred).values()
-    addresses = {address for picture in pictures for address in (picture.thumbnail, picture.url)}
-    yield from (r.id for r in reports if r.thumbnail and r.thumbnail not in addresses)
-
-
-def _may_lead(session: Session, key: str, story: str) -> bool:
-    """A report's thumbnail may be the very photo in it that has been killed or kept out."""
-    inside = [item for item in session.items.held_by([key]) if item.kind in PICTURES]
-    items = [*session.items.get([key]).values(), *inside]
-    truths = Truths(session, items, [story])
-    return all(item.is_live and not truths.exclusion(item, story) for item in items)

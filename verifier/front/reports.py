@@ -1,15 +1,15 @@
 """A story's reports as a card needs them, from what analysis has stored."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from verifier.linguistics.genre import is_straight_news
+from verifier.linguistics.sentences import sentences, split_sentences
 from verifier.linguistics.syntax import Token
 from verifier.model.item import Item, Kind
 from verifier.model.profile import FIELD_SEPARATOR, unpack_embedding
@@ -26,15 +26,9 @@ _FEWEST_WORDS_WITHOUT_A_STOP = 10
 _CUT_SHORT_OR_A_LIST = re.compile(r"(?:…|\.\.\.|[,:;?]|\[.*\])$|•")
 # Single marks are apostrophes too, so they cannot be counted.
 _HALF_A_QUOTE = re.compile(r"(?<!\S)['‘](?!\d)(?!.*['’](?!\w))|^(?!(?:.* )?['‘]).*[.!?]['’]$")
-_ENDS_A_SENTENCE = re.compile(r"[.!?][”\"’']?\s+$|\n\s*$")
+_STOP = re.compile(r"[.!。！।۔։።][»”“\"’'」]?$")
 _LONGEST_SENTENCE = 400
-# A stop after a figure or a short word may be that of an ordinal or an abbreviation.
-_FIRST_SENTENCE = re.compile(
-    r"[^\n]{15,}?[。！]"
-    r"|[^\n]{40,}?(?:[^\W\d]{4}|\d{4}|[»”\"“)])[.!][»”\"“]?(?=\s+[^a-zß-ÿа-я\s])"
-    r"|[^\n]{40,}?[.!](?= *(?:\n|$))"
-    r"|[^\n]{60,}"
-)
+_FEWEST_CHARACTERS, _FEWEST_CHARACTERS_WITHOUT_A_STOP = 15, 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,11 +54,12 @@ class LeadReport:
     def sentences(self) -> list[str]:
         """Those of its lead that are whole, and make sense without the one before."""
         if self.language != "en":
-            return _first_sentence(self.item.text)
+            return _first_sentence(self.item.text, self.language)
         content = self.item.title + FIELD_SEPARATOR + self.item.text
         lead = [token for token in self.tokens if token.start > len(self.item.title)]
-        found = (_standing_alone(content, tokens) for tokens in _sentences(content, lead))
-        return list(filter(None, found))
+        spans = sentences(content, "en", lead[0].start, lead[-1].end) if lead else ()
+        each = ([t for t in lead if start <= t.start < end] for start, end in spans)
+        return list(filter(None, (_standing_alone(content, tokens) for tokens in each if tokens)))
 
 
 def read_reports(session: Session, seeds: Sequence[ItemState]) -> list[LeadReport]:
@@ -85,14 +80,17 @@ def read_reports(session: Session, seeds: Sequence[ItemState]) -> list[LeadRepor
     ]
 
 
-def _first_sentence(text: str) -> list[str]:
+def _first_sentence(text: str, language: str) -> list[str]:
     """Without a parse, only the first is sure to need no other."""
-    first = _FIRST_SENTENCE.match(text.lstrip()[: 2 * _LONGEST_SENTENCE])
-    if not first or (sentence := " ".join(first[0].split()))[0].islower():
-        return []
-    marks = sum(map(sentence.count, '"«»“”„'))
-    is_too_long = len(sentence) >= _LONGEST_SENTENCE
-    return [] if is_too_long or marks % 2 or _CUT_SHORT_OR_A_LIST.search(sentence) else [sentence]
+    first = next(iter(split_sentences(text.lstrip()[: 2 * _LONGEST_SENTENCE], language)), "")
+    sentence = " ".join(first.split())
+    fewest = _FEWEST_CHARACTERS if _STOP.search(sentence) else _FEWEST_CHARACTERS_WITHOUT_A_STOP
+    is_whole = (
+        fewest <= len(sentence) < _LONGEST_SENTENCE
+        and not (sentence[0].islower() or _CUT_SHORT_OR_A_LIST.search(sentence))
+        and sum(map(sentence.count, '"«»“”„')) % 2 == 0
+    )
+    return [sentence] if is_whole else []
 
 
 def _standing_alone(content: str, tokens: Sequence[Token]) -> str | None:
@@ -101,7 +99,7 @@ def _standing_alone(content: str, tokens: Sequence[Token]) -> str | None:
     text = " ".join(words)
     is_a_standfirst = content[end : end + 1] in "\n" and len(words) >= _FEWEST_WORDS_WITHOUT_A_STOP
     is_whole = (
-        (is_a_standfirst or _ENDS_A_SENTENCE.search(f"{text} "))
+        (is_a_standfirst or _STOP.search(text))
         and not (text[0].islower() or _CUT_SHORT_OR_A_LIST.search(text))
         and text.count('"') % 2 == 0
         and not _HALF_A_QUOTE.search(text)
@@ -110,17 +108,3 @@ def _standing_alone(content: str, tokens: Sequence[Token]) -> str | None:
     )
     leans = first.tag in _LEANS_ON_THE_LAST or first.lemma in _POINTS_BACK
     return text if is_whole and not leans and len(words) in _SENTENCE_WORDS else None
-
-
-def _sentences(content: str, tokens: Sequence[Token]) -> Iterator[list[Token]]:
-    """A sentence ends where its punctuation says so, and the word before is no abbreviation."""
-    words = [token for token in tokens if content[token.start : token.end].strip()]
-    sentence = words[:1]
-    for before, token in pairwise(words):
-        gap = content[max(before.end - 2, 0) : token.start]
-        if "\n" in gap or (_ENDS_A_SENTENCE.search(gap) and before.end - before.start == 1):
-            yield sentence
-            sentence = []
-        sentence.append(token)
-    if sentence:
-        yield sentence

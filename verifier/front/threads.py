@@ -84,9 +84,7 @@ def more_on_this(
         for key in ids
         if reports[key].is_in(language) and not truths.override(item, reports[key], passes=True)
     )
-    return [
-        Entry(report, offer="More on this, from another story of the thread") for report in wanted
-    ][:count]
+    return list(map(Entry, wanted))[:count]
 
 
 def _words(card: StoryCard) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""The top stories: by independent sources and freshness, one saga not filling the page."""
+"""The top stories: by independent sources and freshness, one thread not filling the page."""
 
 import math
 import threading

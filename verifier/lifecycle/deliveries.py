@@ -1,15 +1,16 @@
 """Applies deliveries to the states of the items that they touch, in memory."""
 
-import hashlib
-import time
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from msgspec.structs import replace
 
+from verifier.lifecycle.digests import content_digest, digest
+from verifier.lifecycle.holdings import Holdings
 from verifier.lifecycle.identity import Identities
-from verifier.lifecycle.table import Effect, Order, effect_of, latest_meant, order_of
+from verifier.lifecycle.listings import Listings, says_the_same, speaks_for, superseded
+from verifier.lifecycle.table import Effect, Order, already_past, effect_of, latest_meant, order_of
+from verifier.model.addresses import picture_keys
 from verifier.model.item import Item, Status
 from verifier.readers import Record, Refusal, Skip
 from verifier.requests import Revisit
@@ -19,85 +20,69 @@ from verifier.store.items import ItemState, Route, Visibility
 
 Delivery = tuple[Record, Route]
 
-_JUDGED = {
-    "kind",
-    "title",
-    "text",
-    "published",
-    "language",
-    "category",
-    "tags",
-    "location",
-    "credit",
-}
 # An archive's items rank below all news in the index, and among themselves by arrival.
 _ARCHIVE_RECENCY = -1e12
-_SHOWN_LAST = list(Visibility).index
 
 
-class Deliveries:
-    """`before` is what the store had; `states`, `holdings` and `contents` what it is to have."""
+class Deliveries(Holdings):
+    """`deferred` are corrections, by item and holder, that wait until that holder is shown."""
 
-    def __init__(self) -> None:
-        self.before: dict[str, ItemState] = {}
-        self.states: dict[str, ItemState] = {}
+    def __init__(
+        self, session: Session | None, records: Sequence[Record], due: Sequence[Revisit]
+    ) -> None:
+        super().__init__(session)
+        named = (key for record in records for key in (record.item.id, *(record.holds or ())))
+        holders = [
+            key for r in records for key in (r.item.parent, *(p.id for p in r.packages)) if key
+        ]
+        self._load([*named, *(each.origin for each in due)], holders)
         self.contents: dict[str, Item] = {}
-        self.holdings_before: set[tuple[str, str]] = set()
-        # Holdings that the held item itself named, and that its holder therefore cannot drop.
-        self.claims: set[tuple[str, str]] = set()
+        self.deferred_before = session.items.deferred(self._all_held()) if session else {}
+        self.deferred = dict(self.deferred_before)
         self.receipts: set[tuple[str, str]] = set()
         self.aliases: set[Alias] = set()
+        self.listings = Listings(session, records)
         self.origins: dict[str, str] = {}
         self.refusals: list[Refusal] = []
         self.skips: list[Skip] = []
-        self._holders: dict[str, set[str]] = defaultdict(set)
-        self._held: dict[str, set[str]] = defaultdict(set)
-        self._outside: dict[str, ItemState] = {}
-        self._replayed: set[tuple[str, str]] = set()
+        receipts = {_receipt(record) for record in records if record.receipt}
+        self._replayed = session.items.receipts(receipts) if session else set()
         self._refused: set[str] = set()
-        self._reread: set[str] = set()
-        self._now = time.time()
+        self._usurped: set[str] = set()
+        self._reread = {r.origin for r in due if r.reread} & {
+            k for k, s in self.before.items() if s.gate
+        }
 
     @classmethod
     def apply(
         cls, session: Session | None, deliveries: Sequence[Delivery], due: Sequence[Revisit] = ()
     ) -> "Deliveries":
         """Without a session, to an empty store. `due` are items whose time has come."""
-        batch = cls()
         identities = Identities(session, [record for record, _ in deliveries])
-        deliveries = [(identities.resolve(record), route) for record, route in deliveries]
-        batch.aliases = identities.learned
-        if session:
-            batch._read(
-                session, [record for record, _ in deliveries], (each.origin for each in due)
-            )
-        batch._reread = {r.origin for r in due if r.reread} & {
-            s.id for s in batch.before.values() if s.gate
-        }
-        for record, route in deliveries:
-            batch._take(record, route)
+        records = [identities.resolve(record) for record, _ in deliveries]
+        batch = cls(session, records, due)
+        for record, (_, route) in zip(records, deliveries, strict=True):
+            if batch._is_a_delivery(record):
+                batch._take(record, route)
         batch.settle()
-        batch.origins = {key: key for key in batch.states} | {
-            r.item.id: r.origin for r, _ in deliveries
-        }
+        batch._take_deferred()
+        batch.aliases = {alias for alias in identities.learned if alias.item not in batch._usurped}
+        batch.origins = {key: key for key in batch.states} | {r.item.id: r.origin for r in records}
         return batch
 
     @property
     def changed(self) -> list[ItemState]:
         return [
-            state
-            for key, state in self.states.items()
-            if state != self.before.get(key) or key in self._reread
+            s for key, s in self.states.items() if s != self.before.get(key) or key in self._reread
         ]
 
     @property
-    def holdings(self) -> set[tuple[str, str]]:
-        return {(item, holder) for item, holders in self._holders.items() for holder in holders}
-
-    @property
     def is_empty(self) -> bool:
+        is_regrouped = (
+            self.holdings != self.holdings_before or self.deferred != self.deferred_before
+        )
         return not (
-            self.changed or self.receipts or self.aliases or self.holdings != self.holdings_before
+            self.changed or self.receipts or self.aliases or self.listings.changed or is_regrouped
         )
 
     def is_entering(self, new: ItemState) -> bool:
@@ -106,39 +91,44 @@ class Deliveries:
         said = [(s.visibility, s.content_digest, s.route) for s in (old, new)]
         return new.visibility is Visibility.LIVE and (said[0] != said[1] or new.id in self._reread)
 
-    def _read(self, session: Session, records: Sequence[Record], due: Iterable[str]) -> None:
-        named = (key for record in records for key in (record.item.id, *(record.holds or ())))
-        touched = session.items.with_contents([*named, *due])
-        self.before = session.items.get(touched)
-        self.states = dict(sorted(self.before.items(), key=lambda found: found[1].received))
-        self.holdings_before = session.items.holders(touched)
-        self.claims = session.items.holders(touched, only_claimed=True)
-        for item, holder in self.holdings_before:
-            self._hold(item, holder)
-        parents = {record.item.parent for record in records if record.item.parent}
-        self._outside = session.items.get((parents | self._held.keys()) - touched)
-        self._replayed = session.items.receipts({_receipt(r) for r in records if r.receipt})
+    def _all_held(self) -> list[str]:
+        return [key for key in self.states if self._holders[key]]
 
-    def _take(self, record: Record, route: Route) -> None:
+    def _is_a_delivery(self, record: Record) -> bool:
+        """Not if it is refused, is read a second time, or is no news from its feed."""
         item = record.item
-        old = self.states.get(item.id) or ItemState(id=item.id, route=route, received=self._now)
+        old = self.states.get(item.id) or ItemState(id=item.id)
         if record.receipt and _receipt(record) in self._replayed:
-            return
+            return False
         if cause := self._fault(item, old):
             self.refusals.append(Refusal(record.origin, cause))
             self._refused.add(item.id)
-            return
+            return False
         self._refused.discard(item.id)
         if record.receipt:
             self._replayed.add(_receipt(record))
             self.receipts.add(_receipt(record))
-        if item.status is Status.USABLE and self._came_in_vain(record):
-            return
+        if (
+            item.status is Status.USABLE and self._came_in_vain(record)
+        ) or self.listings.is_old_news(record, old):
+            return False
+        if record.feed and not speaks_for(record.feed, old):
+            self._usurped.add(item.id)
+            if item.status is not Status.USABLE or not says_the_same(record, old):
+                self._skip(
+                    record, f"came from elsewhere, so a feed of {record.feed.host} cannot change it"
+                )
+            return False
+        return True
 
-        new = old
+    def _take(self, record: Record, route: Route) -> None:
+        item = record.item
+        new = old = self.states.get(item.id) or ItemState(
+            id=item.id, route=route, received=self._now
+        )
         match effect_of(item, old):
             case Effect.TAKE if _is_a_mere_mention(item, old, route):
-                if _content_digest(item) != old.content_digest:
+                if content_digest(item) != old.content_digest:
                     self._skip(record, "is judged as stored; send corrections as items")
             case Effect.TAKE:
                 new = self._taken(record, old, route)
@@ -146,10 +136,7 @@ class Deliveries:
                 new = self._taken(record, old, route)
             case Effect.TAKE_IF_RELEASED:
                 new = _noted(item, old)
-                self._skip(
-                    record,
-                    "stays withheld until a later version, or new text marked usable",
-                )
+                self._skip(record, "stays withheld until a later version, or one marked usable")
             case Effect.HIDE:
                 new = self._hidden(record, old)
             case Effect.STAY_HIDDEN:
@@ -157,7 +144,18 @@ class Deliveries:
             case Effect.STALE if item.status is not Status.USABLE:
                 self._skip(record, "has a later revision than this takedown, which is ignored")
         if new is not old:
-            self._show(new)
+            otherwise = old.brought_by if old.digest else ""
+            self._show(replace(new, brought_by=record.feed.host if record.feed else otherwise))
+
+    def _take_deferred(self) -> None:
+        for key, holder in list(self.deferred):
+            is_held = holder in self._holders[key]
+            if not is_held or self._visibility_of(holder) is Visibility.LIVE:
+                correction = self.deferred.pop((key, holder), None)
+                if correction and is_held and not self.states[key].is_taken_down:
+                    inside = Item.model_construct(id=holder)
+                    self._take(Record(key, correction, inside=inside), self.states[key].route)
+                    self.settle()
 
     def _fault(self, item: Item, old: ItemState) -> str | None:
         if item.source and old.source and item.source != old.source:
@@ -181,37 +179,35 @@ class Deliveries:
         item = record.item
         if item.id not in self.states:
             self._skip(record, "is not stored; its takedown is kept, in case it comes")
-        meant = latest_meant(item)
         new = replace(_noted(item, old), status=item.status)
+        if not (old.digest or old.addresses):
+            new = replace(new, kind=item.kind, **picture_keys(item))
         if new == old:
             return old
-        at = max(self._now, old.updated or 0) if meant is None else min(meant, self._now)
-        return replace(new, withdrawn_at=max(at, old.withdrawn_at or 0))
+        at = min(latest_meant(item) or self._now, self._now)
+        return replace(new, withdrawn_at=max(at, already_past(old.withdrawn_at) or 0))
 
     def _taken(self, record: Record, old: ItemState, route: Route) -> ItemState:
-        item = record.item
-        if record.holds is not None:
-            for dropped in self._held[item.id] - {*record.holds}:
-                if (dropped, item.id) not in self.claims:
-                    self._drop(dropped, item.id)
-            for held in record.holds:
-                self._hold(held, item.id)
+        item, content = record.item, content_digest(record.item)
         parent = item.parent if item.parent != item.id else None
-        if parent:
-            self._hold(item.id, parent)
-            if not record.inside:
-                self._claim(item, parent, old)
-            # What is on show must not take its words from something hidden.
-            is_on_show = self._visibility(old) is Visibility.LIVE
-            if is_on_show and self._visibility_of(parent) is not Visibility.LIVE:
-                if _content_digest(item) != old.content_digest:
-                    self._skip(record, f"keeps its words, since {parent!r} is not on show")
-                return old
+        self._regroup(record, parent, old)
+        # What is on show must not take its words from something hidden.
+        is_on_show = self._visibility(old) is Visibility.LIVE
+        if parent and is_on_show and self._visibility_of(parent) is not Visibility.LIVE:
+            self.deferred.pop((item.id, parent), None)
+            if content != old.content_digest:
+                self.deferred[item.id, parent] = item
+                self._skip(record, f"keeps its words until {parent!r} is on show")
+            return old
+        if content != old.content_digest and old.digest:
+            self.receipts.add(superseded(item.id, old.content_digest))
+            self.deferred = {key: each for key, each in self.deferred.items() if key[0] != item.id}
         self.contents[item.id] = item
         route = old.route if old.digest and old.route is not Route.UNLISTED else route
         published, embargo = _seconds(item.published), _seconds(item.embargoed_until)
+        received = old.received if old.arrival or old.digest else self._now  # and not as a draft
         # A date in the future must not hold a place in the index for ever.
-        recency = min(filter(None, (published, max(old.received, embargo or 0))))
+        recency = min(filter(None, (published, max(received, embargo or 0))))
         return replace(
             _noted(item, old),
             kind=item.kind,
@@ -222,71 +218,48 @@ class Deliveries:
             embargoed_until=embargo,
             expires=_seconds(item.expires),
             parent=parent,
-            came_alone=old.came_alone or not parent,
-            digest=_digest(item.model_dump_json(exclude={"parent", "expires"})),
-            content_digest=_content_digest(item),
+            came_alone=old.came_alone or not (parent or record.packages),
+            is_package=False,
+            digest=digest(item.model_dump_json(exclude={"parent", "expires"})),
+            content_digest=content,
             published=published,
-            recency=_ARCHIVE_RECENCY + old.received if route is Route.ARCHIVE else recency,
+            received=received,
+            recency=_ARCHIVE_RECENCY + received if route is Route.ARCHIVE else recency,
+            **picture_keys(item),
         )
 
-    def _hold(self, item: str, holder: str) -> None:
-        self._holders[item].add(holder)
-        self._held[holder].add(item)
-
-    def _drop(self, item: str, holder: str) -> None:
-        self._holders[item].discard(holder)
-        self._held[holder].discard(item)
-        self.claims.discard((item, holder))
-        if (orphan := self.states.get(item)) and not (self._holders[item] or orphan.came_alone):
-            # So that a purge of the holder still finds it.
-            self.states[item] = replace(orphan, parent=holder)
-
-    def _claim(self, item: Item, parent: str, old: ItemState) -> None:
-        """A later revision corrects the parent that the item named. Any other adds one."""
-        if order_of(item, old) is Order.LATER:
+    def _regroup(self, record: Record, parent: str | None, old: ItemState) -> None:
+        """What the item now holds, and what holds it."""
+        item = record.item
+        if record.holds is not None:
+            for dropped in self._held[item.id] - {*record.holds}:
+                if (dropped, item.id) not in self.claims:
+                    self._drop(dropped, item.id)
+            for held in record.holds:
+                self._hold(held, item.id)
+        if parent:
+            self._hold(item.id, parent)
+        if parent and not record.inside:
+            # A later revision corrects the parent that the item named. Any other adds one.
             for former in self._holders[item.id] - {parent}:
-                if (item.id, former) in self.claims:
+                if (item.id, former) in self.claims and order_of(item, old) is Order.LATER:
                     self._drop(item.id, former)
-        self.claims.add((item.id, parent))
+            self.claims.add((item.id, parent))
+        for package in () if parent else record.packages:
+            self._note_package(package)
+            self._hold(item.id, package.id)
 
-    def settle(self) -> None:
-        """Work out who may be shown from the bottom up, so that no two can uphold each other."""
-        for key, state in self.states.items():
-            times = (state.embargoed_until, state.expires) if state.status is Status.USABLE else ()
-            due = min((at for at in times if at and at > self._now), default=None)
-            self.states[key] = replace(state, visibility=Visibility.WITHDRAWN, due=due)
-        unsettled = dict.fromkeys(self.states)
-        while unsettled:
-            state = self.states[unsettled.popitem()[0]]
-            if _SHOWN_LAST(self._visibility(state)) > _SHOWN_LAST(state.visibility):
-                self._show(state)
-                unsettled |= dict.fromkeys(self._held[state.id] & self.states.keys())
-
-    def _show(self, item: ItemState) -> None:
-        visibility = self._visibility(item)
-        parent = None if visibility is Visibility.LIVE else item.parent
-        self.states[item.id] = replace(item, visibility=visibility, parent=parent)
-
-    def _visibility(self, item: ItemState) -> Visibility:
-        """It lives while something live holds it, or if it came alone."""
-        if item.status is not Status.USABLE or not item.digest:
-            return Visibility.WITHDRAWN
-        if item.expires and item.expires <= self._now:
-            return Visibility.WITHDRAWN
-        held = map(self._visibility_of, self._holders[item.id])
-        best = max(held, key=_SHOWN_LAST, default=Visibility.WITHDRAWN)
-        if not item.came_alone and best is not Visibility.LIVE:
-            return best
-        # Words that have only ever stood in an embargoed item wait for that one.
-        source = self._state(item.parent) if item.parent else None
-        until = max(item.embargoed_until or 0, (source and source.embargoed_until) or 0)
-        return Visibility.EMBARGOED if until > self._now else Visibility.LIVE
-
-    def _visibility_of(self, key: str) -> Visibility:
-        return state.visibility if (state := self._state(key)) else Visibility.WAITING
-
-    def _state(self, key: str) -> ItemState | None:
-        return self.states.get(key) or self._outside.get(key)
+    def _note_package(self, package: Item) -> None:
+        """A member stays though a later version leaves it out. Only the package's kill takes it."""
+        old = self._state(package.id) or ItemState(id=package.id, received=self._now)
+        if old.digest or effect_of(package, old) is not Effect.TAKE:
+            return
+        if old.is_taken_down:
+            self._load([package.id])
+        elif package.id in self._outside:
+            self.before.setdefault(package.id, old)
+        revived = replace(_noted(package, old), status=Status.USABLE, withdrawn_at=None)
+        self.states[package.id] = replace(revived, is_package=True)
 
 
 def live_among(records: Iterable[Record]) -> tuple[dict[str, Item], Deliveries]:
@@ -296,43 +269,36 @@ def live_among(records: Iterable[Record]) -> tuple[dict[str, Item], Deliveries]:
 
 
 def _is_a_mere_mention(item: Item, old: ItemState, route: Route) -> bool:
-    """A pair's message has no order with the items' own, so its text may be from before them."""
+    """An item inside a pair request may be older than the stored one, unless it says otherwise."""
     is_listed = bool(old.digest) and old.route is not Route.UNLISTED
     return route is Route.UNLISTED and is_listed and order_of(item, old) is Order.UNORDERED
 
 
 def _is_released(item: Item, old: ItemState) -> bool:
-    is_changed = old.content_digest not in ("", _content_digest(item))
-    return is_changed and "status" in item.model_fields_set
+    """It is marked usable, and neither was overtaken by its takedown nor is just sent once more."""
+    is_dated = item.version or latest_meant(item)
+    is_sent_again = is_dated and old.digest and old.content_digest == content_digest(item)
+    was_known = bool(old.content_digest or old.addresses)
+    return "status" in item.model_fields_set and was_known and not is_sent_again
 
 
 def _noted(item: Item, old: ItemState) -> ItemState:
     """With what later deliveries will be compared to."""
-    has_words = bool(item.title or item.text)
-    updated = _seconds(item.updated)
+    times = list(filter(None, map(already_past, (_seconds(item.updated), old.updated))))
     is_takedown = item.status is not Status.USABLE
     return replace(
         old,
         source=old.source or item.source,
         version=item.version or old.version,
-        updated=max(updated, old.updated or 0)
-        if updated and is_takedown
-        else updated or old.updated,
-        content_digest=old.content_digest or (_content_digest(item) if has_words else ""),
+        updated=max(times if is_takedown else times[:1], default=None),
+        content_digest=old.content_digest
+        or (content_digest(item) if item.title or item.text else ""),
     )
 
 
 def _receipt(record: Record) -> tuple[str, str]:
-    return record.item.id, _digest(record.receipt or "")
-
-
-def _content_digest(item: Item) -> str:
-    return _digest(item.model_dump_json(include=_JUDGED))
+    return record.item.id, digest(record.receipt or "")
 
 
 def _seconds(moment: datetime | None) -> float | None:
     return moment.timestamp() if moment else None
-
-
-def _digest(text: str) -> str:
-    return hashlib.blake2b(text.encode(errors="replace"), digest_size=10).hexdigest()

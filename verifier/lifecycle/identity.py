@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from verifier.lifecycle.digests import listed_digest
 from verifier.linguistics.words import terms
 from verifier.model.item import Item, Status
 from verifier.readers import Record
@@ -34,6 +35,8 @@ class Identities:
         self._before = set(session.of(Aliases).find(wanted) if session else ())
         for alias in self._before:
             self._remember(alias)
+        listings = session.items.listings(alias.item for alias in self._before) if session else {}
+        self._listed = {(item, listing.words) for (item, _), listing in listings.items()}
 
     @property
     def learned(self) -> set[Alias]:
@@ -117,6 +120,8 @@ class Identities:
         return likeness >= (_REISSUED if is_doubtful else _EDITED)
 
     def _likeness(self, old: Alias, entry: Item) -> float | None:
+        if (old.item, listed_digest(entry)) in self._listed:  # though it was corrected elsewhere
+            return 1.0
         if old.item not in self._contents and self._session:
             self._contents[old.item] = self._session.documents.items([old.item]).get(old.item)
         if not (stored := self._contents.get(old.item)) or stored.status is not Status.USABLE:

@@ -12,32 +12,38 @@ from verifier.model.item import Status
 from verifier.requests import Revisit
 from verifier.store import Session, Store
 from verifier.store.items import Visibility
+from verifier.store.writers.said import Said
 
 _ITEMS_A_TRANSACTION = 200
 
 
-def purge(store: Store, ids: Sequence[str]) -> int:
+def purge(store: Store, ids: Sequence[str], *, for_age: bool = False) -> int:
     """Cancel the items and all that only they hold, and erase their text and every quote of it.
 
-    The cancellation stays behind, so that a replay cannot bring an item back.
+    The cancellation stays behind, so that a replay cannot bring an item back. A picture that is
+    named is taken down under every id, unless it goes only `for_age`.
     """
     done: set[str] = set()
+    named = set() if for_age else set(ids)
     for start in range(0, len(ids), _ITEMS_A_TRANSACTION):
         with store.writing() as session:
             gone = purged_with(session, set(ids[start : start + _ITEMS_A_TRANSACTION]) - done)
             batch = Deliveries.apply(session, (), due=list(map(Revisit, gone)))
             for key in gone:
+                state = batch.states[key]
+                if not (key in named or state.is_taken_down):
+                    state = replace(state, picture_key=None, thumbnail_key=None)
                 batch.states[key] = replace(
-                    batch.states[key],
+                    state,
                     status=Status.CANCELED,
                     visibility=Visibility.WITHDRAWN,
                     withdrawn_at=time.time(),
                     **dict.fromkeys(("digest", "content_digest"), ""),
-                    **dict.fromkeys(("url", "due", "formed")),
+                    **dict.fromkeys(("url", "due", "section")),
                 )
             batch.settle()
             record(session, batch, {})
-            session.documents.delete(gone)
+            session.of(Said).erase_contents(gone)
             session.decisions.erase_quotes(link.id for link in session.decisions.links_of(gone))
         done |= gone
     if not store.erase_remnants():
@@ -54,11 +60,10 @@ def purged_with(session: Session, ids: set[str]) -> set[str]:
     items = session.items.get(session.items.with_contents(ids))
     holdings = session.items.holders(items)
     holders = session.items.get(holder for _, holder in holdings)
+    standing = {key for key, holder in holders.items() if holder.digest or holder.is_package}
     gone = ids & items.keys()
     while True:
-        kept = {
-            item for item, by in holdings if by not in gone and by in holders and holders[by].digest
-        }
+        kept = {item for item, by in holdings if by in standing - gone}
         inside = {item for item, by in holdings if by in gone and item in items} - kept - gone
         if not (inside := {key for key in inside if not items[key].came_alone}):
             return gone

@@ -12,10 +12,23 @@ from verifier.model.profile import Profile
 from verifier.requests import Result
 from verifier.serving.publishing import publish
 from verifier.store import Session
-from verifier.store.aliases import Aliases
 from verifier.store.items import ItemState, section_of
 from verifier.store.log import Quiet, never
+from verifier.store.writers.said import Said
 from verifier.stories.copies import part_from_copies
+from verifier.stories.draft import unplace
+
+
+def unread(session: Session, batch: Deliveries, profiles: Mapping[str, Profile]) -> list[Item]:
+    """Those that `record` needs a profile of, and has none. Hidden items are not analysed."""
+    live = [item for item in batch.changed if item.is_live]
+    items = {item.id: batch.contents[item.id] for item in live if item.id in batch.contents}
+    items |= session.documents.items(
+        s.id for s in live if batch.is_entering(s) and s.id not in items
+    )
+    return [
+        item for key, item in items.items() if key not in profiles or profiles[key].item != item
+    ]
 
 
 def record(
@@ -39,15 +52,17 @@ def record(
     ]
     events, inherited = part_from_copies(session, leaving, is_quiet)
 
-    ours = session.items.get(item.id for item in known)
-    changed = [replace(item, copy_of=ours.get(item.id, item).copy_of) for item in changed]
-    changed = [_labelled(item, profiles.get(item.id)) for item in changed]
-    session.items.save(changed)
+    said = session.of(Said)
     contents: dict[str, Item | Profile] = {**batch.contents, **profiles}
-    session.documents.save(contents[item.id] for item in changed if item.id in contents)
-    session.items.change_holders(batch.holdings_before, batch.holdings, batch.claims)
-    session.items.keep_receipts(batch.receipts)
-    session.of(Aliases).save(batch.aliases)
+    changed = [_labelled(item, profiles.get(item.id)) for item in changed]
+    said.save_states(changed)
+    said.save_contents(contents[item.id] for item in changed if item.id in contents)
+    said.change_holders(batch.holdings_before, batch.holdings, batch.claims)
+    said.change_deferred(batch.deferred_before, batch.deferred)
+    said.keep_receipts(batch.receipts)
+    said.save_aliases(batch.aliases)
+    said.save_listings(batch.listings.changed)
+    unplace(session, (s.id for s in known if s.formed and not (s.kind.is_seed and s.digest)))
 
     corrected = {item.id for item in known if item.revised != batch.before[item.id].revised}
     reviews = [
@@ -58,9 +73,14 @@ def record(
     ]
     regrouped = {item for item, _ in batch.holdings ^ batch.holdings_before} & batch.before.keys()
     affected = [*(item.id for item in known), *(event.item for event in events), *regrouped]
+    # What editors said of a picture holds for all at its address, and so comes or goes with that.
+    moved = (key for item in known for key in item.addresses ^ batch.before[item.id].addresses)
+    affected += (picture.id for picture in session.items.pictures_at(moved))
     logged: list[Event] = [*changes, *events, *session.log.append(reviews, is_quiet)]
     logged += publish(session, affected, inherited, is_quiet=is_quiet) if affected else []
-    return Result(changed, logged, batch.refusals, batch.skips)
+    return Result(
+        [item for item in changed if not item.is_package], logged, batch.refusals, batch.skips
+    )
 
 
 def _labelled(item: ItemState, profile: Profile | None) -> ItemState:
@@ -74,7 +94,7 @@ def _labelled(item: ItemState, profile: Profile | None) -> ItemState:
 def _numbered(batch: Deliveries, change: ItemChange) -> ItemState:
     new, old = batch.states[change.item], batch.before.get(change.item)
     if not (old and old.digest and old.content_digest == new.content_digest):
-        new = replace(new, revised=change.seq, formed=new.formed if new.kind.is_seed else None)
+        new = replace(new, revised=change.seq)
     if batch.is_entering(new):
         return replace(new, arrival=new.arrival or change.seq, unjudged=change.seq)
     return new if new.is_live else replace(new, unjudged=None)

@@ -39,7 +39,7 @@ def apply_retention(store: Store, settings: Settings) -> None:
                 source=None, before=time.time() - settings.keep_text_days * DAY
             )
         if old:
-            log.info("Purged %d items past keep_text_days", purge(store, old))
+            log.info("Purged %d items past keep_text_days", purge(store, old, for_age=True))
     if settings.keep_failed_days and (count := prune(store, settings.keep_failed_days)):
         log.info("Pruned %d decisions past keep_failed_days", count)
 

@@ -1,7 +1,8 @@
 """What a delivery means, by the item's status so far and by which of the two is the later."""
 
 import re
-from datetime import time, timedelta
+import time
+from datetime import datetime, timedelta
 from enum import Enum, IntEnum, auto
 
 from verifier.model.item import Item, Status
@@ -22,7 +23,7 @@ class Effect(Enum):
     STALE = auto()
     TAKE = auto()
     HIDE = auto()
-    # Only changed content that is marked usable is taken; of anything else the version is noted.
+    # Only what is marked usable is taken; of anything else the version is noted.
     TAKE_IF_RELEASED = auto()
     STAY_HIDDEN = auto()
 
@@ -55,20 +56,26 @@ def order_of(item: Item, old: ItemState) -> Order:
         return Order.LATER if ours > theirs else Order.EARLIER
     if (updated := latest_meant(item)) is None:
         return Order.UNORDERED
-    if old.updated is not None and updated < old.updated:
+    stored = already_past(old.updated)
+    if stored is not None and updated < stored:
         return Order.EARLIER
     # An edit from before a cancellation does not undo it, however late it arrives.
-    is_final = old.status is Status.CANCELED or old.updated is None
-    known = max(old.updated or 0, (is_final and old.withdrawn_at) or 0)
+    is_final = old.status is Status.CANCELED or stored is None
+    known = max(stored or 0, (is_final and already_past(old.withdrawn_at)) or 0)
     return Order.LATER if updated > known > 0 else Order.UNORDERED
 
 
 def latest_meant(item: Item) -> float | None:
     """`updated` in seconds. A takedown dated by the day alone covers that whole day."""
-    if item.updated is None:
+    if item.updated is None or already_past(item.updated.timestamp()) is None:
         return None
-    is_a_day = item.status is not Status.USABLE and item.updated.time() == time()
+    is_a_day = item.status is not Status.USABLE and item.updated.time() == datetime.min.time()
     return item.updated.timestamp() + is_a_day * (timedelta(days=1).total_seconds() - 0.001)
+
+
+def already_past(seconds: float | None) -> float | None:
+    """A time that has not come yet orders nothing."""
+    return seconds if seconds is not None and seconds <= time.time() else None
 
 
 def _version(version: str | None) -> tuple[int, ...]:

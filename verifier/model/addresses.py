@@ -4,12 +4,21 @@ import hashlib
 import re
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+from verifier.model.item import Item, Kind
+
 _TRACKING = re.compile(
     r"(?:utm|at|mc|ns|pk|mtm|hsa|vero|oly|guce|wt)[_.]\w+|\w*clid|msclkid|[gw]braid|_ga|_gl|_hs\w+"
     r"|igsh(?:id)?|ocid|icid|ncid|cvid|s_cid|cmpid|smid|mbid|mibextid|srsltid|taid|(?:int)?cmp|ito"
     r"|xtor|mkt_tok|smtyp|guccounter|ref_(?:src|url)",
     re.IGNORECASE,
 )
+_MEDIA_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|tiff?|mp4|mov|webm|m3u8)$", re.I)
+_SIZE_OR_SIGNATURE = re.compile(
+    r"(?:w|h|q|s|v?size|(?:max-?)?(?:width|height)|quality|fit|crop|resize|dpr|auto|f(?:or)?mt?|"
+    r"format|sig(?:nature)?|token|expires|policy|key-pair-id|x-amz-.*|aws.*|utm_.*|ix.*)=",
+    re.IGNORECASE,
+)
+_WIDTH_AND_HEIGHT = re.compile(r"[-_/]\d{2,4}x\d{2,4}(?=[./])")
 
 
 def address_key(url: str | None) -> str | None:
@@ -26,3 +35,29 @@ def address_key(url: str | None) -> str | None:
     query = sorted(pair for pair in parse_qsl(parts.query) if not _TRACKING.fullmatch(pair[0]))
     essence = parts.netloc.lower().removeprefix("www."), unquote(parts.path).rstrip("/"), query
     return hashlib.blake2b(ascii(essence).encode(), digest_size=10).hexdigest()
+
+
+def without_rendition(url: str) -> str:
+    """A picture's query holds sizes and signatures, which change while the picture stays."""
+    path, _, query = url.partition("?")
+    naming = [part for part in query.split("&") if part and not _SIZE_OR_SIGNATURE.match(part)]
+    return f"{path}?{'&'.join(naming)}" if naming and not _MEDIA_FILE.search(path) else path
+
+
+def picture_key(url: str | None) -> str | None:
+    """The same for one picture in any size. Stores keep it too."""
+    # A gallery tells its pictures apart by a fragment.
+    return url and address_key(_WIDTH_AND_HEIGHT.sub("", without_rendition(url)).replace("#", "/"))
+
+
+def picture_keys(item: Item) -> dict[str, str | None]:
+    """Of a photo's or a video's own address, and of any item's thumbnail."""
+    is_a_file = _MEDIA_FILE.search((item.url or "").partition("?")[0])
+    # Beside a thumbnail, a photo's address may be that of a page which has many.
+    is_its_own = item.kind is Kind.VIDEO or (
+        item.kind is Kind.IMAGE and (is_a_file or not item.thumbnail)
+    )
+    return {
+        "picture_key": picture_key(item.url) if is_its_own else None,
+        "thumbnail_key": picture_key(item.thumbnail),
+    }

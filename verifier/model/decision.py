@@ -27,6 +27,7 @@ class Override(StrEnum):
     PINNED = "pinned"
     ATTACHED = "attached"
     SPLIT = "split"
+    MOVED = "moved"
     MERGED = "merged"
     CAME_INSIDE = "came_inside"
 
@@ -37,6 +38,7 @@ class Override(StrEnum):
             Override.EXCLUDED,
             Override.OVERRULED,
             Override.SPLIT,
+            Override.MOVED,
         )
 
 
@@ -50,8 +52,9 @@ _OVERRIDES = {
     Override.PINNED: ("editor", "An editor pinned one of them in the other's story"),
     Override.ATTACHED: ("editor", "An editor attached one of them to the other's story"),
     Override.SPLIT: ("kept_apart", "An editor split their stories apart"),
+    Override.MOVED: ("kept_apart", "An editor moved one of them out of the other's story"),
     Override.MERGED: ("editor", "An editor merged their stories"),
-    Override.CAME_INSIDE: ("offered", "The picture came with the article"),
+    Override.CAME_INSIDE: ("came_inside", "The picture came with the article"),
 }
 _OVERRIDING_SIGNALS = {signal for signal, _ in _OVERRIDES.values()}
 
@@ -150,12 +153,12 @@ class Decision(Struct, frozen=True, gc=False):
         signal, reason = _OVERRIDES[override]
         rows = (*self.breakdown, Row("gate", signal, None, 0.0, reason))
         outcome = Outcome.PASSED if override.passes else Outcome.FAILED
-        gate = Gate.OFFERED if override is Override.CAME_INSIDE else Gate.EDITOR
+        gate = Gate.CAME_INSIDE if override is Override.CAME_INSIDE else Gate.EDITOR
         return replace(self, decision=outcome, gate=gate, breakdown=rows)
 
     def as_measured(self) -> "Decision":
         """The chain's own decision, whatever an editor said."""
-        if self.gate not in (Gate.EDITOR, Gate.OFFERED):
+        if self.gate not in (Gate.EDITOR, Gate.CAME_INSIDE):
             return self
         rows = [
             r for r in self.breakdown if r.rule != "gate" or r.signal not in _OVERRIDING_SIGNALS

@@ -93,6 +93,9 @@ class Ruling(Struct, frozen=True, tag="ruling"):
     `original`; an exclusion without a story holds everywhere. A merge or a split took the seeds
     `moved` from `previous` to `story`. Others give `story` a `thread`, a hero `item`, or the
     headline of `item` or of `text`. An undo repeats the ruling whose `seq` it names in `undoes`.
+
+    In a story that editors have merged, `parts` are those of the former stories that the ruling
+    is about. It stays with them if the merge is undone.
     """
 
     seq: int
@@ -107,10 +110,17 @@ class Ruling(Struct, frozen=True, tag="ruling"):
     undoes: int | None = None
     thread: str | None = None
     text: str | None = None
+    parts: tuple[str, ...] = ()
 
     @property
     def stories(self) -> set[str]:
-        return set(filter(None, (self.story, self.previous)))
+        return set(filter(None, (self.story, self.previous, *self.parts)))
+
+    @property
+    def home(self) -> str | None:
+        """The one story that it is about, or that it moves items to."""
+        is_of_a_part = len(self.parts) == 1 and self.action is not Action.SPLIT
+        return self.parts[0] if is_of_a_part else self.story
 
 
 class Activation(Struct, frozen=True, tag="activation"):

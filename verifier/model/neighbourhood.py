@@ -1,6 +1,6 @@
 """Where an item stands among the recent seeds of the corpus."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from msgspec import Struct
@@ -16,11 +16,19 @@ _SAME_EVENT = 1.1
 BETWEEN_MODELS = 1.2
 
 
+Cosines = TypeVar("Cosines", float, NDArray[np.float32])
+
+
 class Likeness(NamedTuple):
     """Two cosines."""
 
     wording: float
     meaning: float
+
+
+def blend(wording: Cosines, meaning: Cosines, meaning_share: float = 1.0) -> Cosines:
+    """The two cosines as one likeness."""
+    return wording + meaning_share * meaning
 
 
 class Rival(NamedTuple):

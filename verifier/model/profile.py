@@ -51,8 +51,7 @@ class Gate(StrEnum):
     AWAITING_MODEL = "awaiting_model"
     WITHDRAWN = "withdrawn"
     EDITOR = "editor"
-    # A picture that came with the article or, only in a related box, belongs to its story.
-    OFFERED = "offered"
+    CAME_INSIDE = "came_inside"
 
 
 # An item behind one of these is read again once its language can be judged.

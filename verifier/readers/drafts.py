@@ -7,11 +7,11 @@ from datetime import datetime
 from functools import reduce
 from typing import Any
 
-from verifier.model.item import Item, Kind
+from verifier.model.item import MAX_ID, Item, Kind
 from verifier.readers.dates import parse_date
 from verifier.readers.fields import to_outcome
 from verifier.readers.markup import storable, words_of
-from verifier.readers.outcome import ItemError, Marks, Outcome, Record, Refusal, Skip
+from verifier.readers.outcome import Feed, ItemError, Marks, Outcome, Record, Refusal, Skip
 from verifier.readers.restrictions import Restrictions, restrictions_in
 
 Fields = dict[str, Any]
@@ -27,10 +27,11 @@ class Draft:
     fields: Fields
     children: list["Draft"] | None = None  # None in a format that does not nest
     not_ours: str | None = None  # the reason to skip it
-    is_package: bool = False  # it only wraps its children, and is nobody's parent
+    is_package: bool = False  # it only wraps its children, and is never shown
     refers_to: list[str] = field(default_factory=list)  # media that it holds, but did not bring
     packages: list[Fields] = field(default_factory=list)  # their restrictions are its own
     marks: Marks | None = None
+    feed: Feed | None = None
 
 
 def outcomes(draft: Draft, inside: Item | None = None) -> Iterator[Outcome]:
@@ -48,10 +49,14 @@ def outcomes(draft: Draft, inside: Item | None = None) -> Iterator[Outcome]:
             # It may be under an embargo that could not be read.
             yield Refusal(child.origin, "it came inside an item that was refused")
         elif is_parent:
-            yield from outcomes(replace(child, marks=draft.marks), inside)
+            yield from outcomes(replace(child, marks=draft.marks, feed=draft.feed), inside)
         else:
             # The store never sees this container, so its restrictions travel with the child.
-            packages = [*child.packages, *draft.packages, draft.fields]
+            packages = [
+                *child.packages,
+                *draft.packages,
+                draft.fields | {"is_package": draft.is_package},
+            ]
             yield from outcomes(replace(child, packages=packages), inside)
 
 
@@ -72,8 +77,24 @@ def _outcome(draft: Draft, inside: Item | None) -> Outcome:
     fields = content | restrictions._asdict() | {"parent": inside.id if inside else None}
     outcome = to_outcome(fields, draft.origin)
     if isinstance(outcome, Record):
-        return replace(outcome, inside=inside, marks=draft.marks)
+        packages = tuple(_package(each) for each in draft.packages if _is_a_package(each))
+        return replace(
+            outcome, inside=inside, marks=draft.marks, feed=draft.feed, packages=packages
+        )
     return outcome
+
+
+def _is_a_package(container: Fields) -> bool:
+    """Other containers, such as an event, are not ours to follow."""
+    return bool(container.get("is_package")) and 0 < len(container["id"]) <= MAX_ID
+
+
+def _package(fields: Fields) -> Item:
+    return Item.model_construct(
+        id=storable(fields["id"]),
+        version=storable(as_text(fields.get("version"))) or None,
+        updated=first_date(fields.get("updated")),
+    )
 
 
 def _held(draft: Draft) -> Iterator[str]:

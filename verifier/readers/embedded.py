@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from lxml import html
 
+from verifier.model.addresses import without_rendition
 from verifier.model.item import Kind
 from verifier.readers.drafts import Draft
 from verifier.readers.fields import MAX_MARKUP
@@ -14,12 +15,6 @@ from verifier.readers.identity import absolute, digest
 from verifier.readers.markup import storable, words_of
 
 _FIGURE = re.compile(r"<(?:figcaption|media-caption)\b", re.IGNORECASE)
-_MEDIA_FILE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|tiff?|mp4|mov|webm|m3u8)$", re.I)
-_SIZE_OR_SIGNATURE = re.compile(
-    r"(?:w|h|q|s|v?size|(?:max-?)?(?:width|height)|quality|fit|crop|resize|dpr|auto|f(?:or)?mt?|"
-    r"format|sig(?:nature)?|token|expires|policy|key-pair-id|x-amz-.*|aws.*|utm_.*|ix.*)=",
-    re.IGNORECASE,
-)
 _SIZE_IN_PATH = re.compile(
     r"[-_/]w?\d+x\d+|/\d{3,4}(?=/.*\w{6}\.\w+$)|\.\w+$|"
     r"[-_/@](?:thumb(?:nail)?|small|medium|large|original|full|scaled|2x)[a-z]*\d*\b",
@@ -47,9 +42,9 @@ def embed(draft: Draft, attached: Iterable[Media] = ()) -> Draft:
     described = {words_of(child.fields.get("text", "")) for child in draft.children}
     found = [pair for pair in _distinct(attached, figures) if pair[0] not in described]
     # Lazy pages give every picture one placeholder, and then only captions tell them apart.
-    uses = Counter(_picture(media.url) for _, media in found)
+    uses = Counter(without_rendition(media.url) for _, media in found)
     for number, (words, media) in enumerate(found, 1):
-        is_told_by_address = media.url and uses[_picture(media.url)] == 1
+        is_told_by_address = media.url and uses[without_rendition(media.url)] == 1
         url = absolute(media.url, fields.get("url") or "")
         own = {
             "id": media_id(fields["id"], media.url if is_told_by_address else "", words),
@@ -68,24 +63,17 @@ def embed(draft: Draft, attached: Iterable[Media] = ()) -> Draft:
 
 def media_id(parent: str, url: str, otherwise: str = "") -> str:
     """The same after a new caption or size, and another for another picture."""
-    return f"{parent}#media-{digest(_picture(url) or otherwise)}"
-
-
-def _picture(url: str) -> str:
-    """A query holds sizes and signatures, which change while the photo stays."""
-    path, _, query = url.partition("?")
-    naming = [part for part in query.split("&") if part and not _SIZE_OR_SIGNATURE.match(part)]
-    return f"{path}?{'&'.join(naming)}" if naming and not _MEDIA_FILE.search(path) else path
+    return f"{parent}#media-{digest(without_rendition(url) or otherwise)}"
 
 
 def _distinct(attached: Iterable[Media], figures: Iterable[Media]) -> Iterator[tuple[str, Media]]:
     """One photo may come in several sizes, or both attached and in the body, under one caption."""
     by_words: dict[str, tuple[dict[str, Media], dict[str, Media]]] = defaultdict(lambda: ({}, {}))
     for media in attached:
-        any_size = _SIZE_IN_PATH.sub("", _picture(media.url))
+        any_size = _SIZE_IN_PATH.sub("", without_rendition(media.url))
         by_words[words_of(media.caption or media.title)][0].setdefault(any_size, media)
     for media in figures:
-        by_words[words_of(media.caption)][1].setdefault(_picture(media.url), media)
+        by_words[words_of(media.caption)][1].setdefault(without_rendition(media.url), media)
     for words, lists in by_words.items():
         if words:
             yield from ((words, media) for media in max(lists, key=len).values())

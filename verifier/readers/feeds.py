@@ -2,14 +2,16 @@
 
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import partial
 
 import feedparser
 from lxml import etree
 
 from verifier.model.item import Kind, Status
+from verifier.readers import wordpress
 from verifier.readers.drafts import Draft, Fields, first_date, outcomes
 from verifier.readers.embedded import Media, embed
 from verifier.readers.identity import absolute, host_of, identify
@@ -60,10 +62,10 @@ def read_feed(
     entries = []
     for origin, element in elements:
         entry = _parse_entry(root, element, origin)
-        if isinstance(entry, Refusal):
-            yield entry
-        else:
+        if isinstance(entry, _Entry):
             entries.append(entry)
+        else:
+            yield entry
     tombstones = root.findall(_TOMBSTONE)
     if not elements and not tombstones:
         yield Skip(name, "the feed has no entries")
@@ -75,29 +77,36 @@ def read_feed(
     sites = [feed.get("link", ""), *(link.get("href", "") for link in feed.get("links", ()))]
     hubs = {link.get("href") for link in feed.get("links", ()) if link.get("rel") == "hub"}
     base = next((site for site in sites if host_of(site) and site not in hubs), "")
+    own = next((k.get("href", "") for k in feed.get("links", ()) if k.get("rel") == "self"), "")
+    identified = partial(identify, site=base, title=feed.get("title", ""), own=own)
     drafts = [_draft(entry, feed, base) for entry in entries]
     guids = (entry.parsed.get("id") or "" for entry in entries)
-    identify(list(zip(guids, drafts, strict=True)), base, feed.get("title", ""))
+    identified(list(zip(guids, drafts, strict=True)))
     for draft, entry in zip(drafts, entries, strict=True):
         yield from outcomes(_with_media(draft, entry))
     for tombstone in tombstones:
-        yield from outcomes(_withdrawal(tombstone, name, base, feed.get("title", "")))
+        yield from outcomes(_withdrawal(tombstone, name, base, identified))
 
 
-def _withdrawal(tombstone: Element, origin: str, base: str, title: str) -> Draft:
+def _withdrawal(
+    tombstone: Element,
+    origin: str,
+    base: str,
+    identified: Callable[[list[tuple[str, Draft]]], None],
+) -> Draft:
     """How Atom deletes an entry (RFC 6721), and how YouTube announces that a video is gone."""
     guid = tombstone.get("ref", "")
     link = next((link.get("href", "") for link in tombstone.iterfind("{*}link")), "")
     url = absolute(link or (guid if host_of(guid) else ""), base)
     draft = Draft(origin, {"title": "", "text": "", "published": None, "url": url})
-    identify([(guid, draft)], base, title)
+    identified([(guid, draft)])
     if guid.startswith("yt:video:"):
-        draft = Draft(origin, youtube_identity(guid.removeprefix("yt:video:")))
+        draft = Draft(origin, youtube_identity(guid.removeprefix("yt:video:")), feed=draft.feed)
     draft.fields.update(status=Status.CANCELED, updated=first_date(tombstone.get("when")))
     return draft
 
 
-def _parse_entry(root: Element, element: Element, origin: str) -> _Entry | Refusal:
+def _parse_entry(root: Element, element: Element, origin: str) -> _Entry | Refusal | Skip:
     if len(element) > MAX_ENTRY_FIELDS:
         return Refusal(origin, f"the entry has more than {MAX_ENTRY_FIELDS:,} fields")
     if sum(1 for _ in element.iter("{*}content", "{*}enclosure")) > MAX_ATTACHMENTS:
@@ -105,7 +114,10 @@ def _parse_entry(root: Element, element: Element, origin: str) -> _Entry | Refus
     for part in element.iter():
         if escaped := _ESCAPED_CDATA.match(part.text or ""):
             part.text = escaped[1]
-    attachments, restrictions = take_attachments(element), _restrictions(element)
+    if reason := wordpress.why_not_ours(element):
+        return Skip(origin, reason)
+    attachments = take_attachments(element)
+    restrictions = _restrictions(element) | wordpress.restrictions(element)
     # An entry at a time, so that one which feedparser trips over costs no other.
     inherited = {name: value for name in _INHERITED if (value := root.get(name))}
     alone = etree.Element("feed" if local_name(element) == "entry" else "rss", inherited)

@@ -8,11 +8,11 @@ from collections.abc import Callable, Mapping
 
 from pydantic import ValidationError
 
-from verifier.model.item import MAX_LABEL, MAX_TAGS, MAX_TEXT, Item, Kind
+from verifier.model.item import MAX_LABEL, MAX_TAGS, MAX_TEXT, PICTURES, Item, Kind, Status
 from verifier.readers.dates import parse_date
 from verifier.readers.markup import plain_text, storable
 from verifier.readers.outcome import ItemError, Record, Refusal, quoted
-from verifier.readers.restrictions import folded, is_restriction, restrictions_in
+from verifier.readers.restrictions import folded, is_a_kill_notice, is_restriction, restrictions_in
 
 MAX_MARKUP = 4 * MAX_TEXT
 MAX_EXTRA = 1_000_000
@@ -45,6 +45,9 @@ def parse_item(fields: Mapping[str, object]) -> Item:
             values[name] = _CONVERTERS[name](value)
         except ValueError as error:
             raise ItemError(f"{name} {error}") from None
+    captions = (str(values.get(name, "")) for name in ("title", "text"))
+    if values.get("kind") in PICTURES and any(map(is_a_kill_notice, captions)):
+        values["status"] = Status.CANCELED
     values["extra"] = _with_unknown_fields(values.get("extra"), others)
     try:
         return Item.model_validate({k: v for k, v in values.items() if not _is_absent(v)})

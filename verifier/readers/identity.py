@@ -9,7 +9,7 @@ from urllib.parse import urljoin, urlsplit
 
 from verifier.model.item import MAX_ID
 from verifier.readers.drafts import Draft, Fields
-from verifier.readers.outcome import Marks
+from verifier.readers.outcome import Feed, Marks
 
 _TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|at_\w+|fbclid|gclid)=[^&#]*&?")
 _AUTHORITY = re.compile(r"(?:urn:newsml:|tag:)([\w.-]+)[:,]")
@@ -55,10 +55,11 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
-def identify(entries: Sequence[tuple[str, Draft]], site: str, title: str) -> None:
+def identify(entries: Sequence[tuple[str, Draft]], site: str, title: str, own: str = "") -> None:
     """Set `id`, `source` and the marks of a feed's entries, which come with their guids.
 
-    An entry goes by the most lasting of its marks that no different entry shares.
+    An entry goes by the most lasting of its marks that no different entry shares. `own` is the
+    address that the feed gives as its own.
     """
     found = [_entry(guid, draft.fields, site) for guid, draft in entries]
     uses = Counter(key for entry in set(found) for key in (*_keys(entry), *_hints(entry)))
@@ -68,6 +69,7 @@ def identify(entries: Sequence[tuple[str, Draft]], site: str, title: str) -> Non
         source = host_of(site) or host_of(entry.link) or title[:100] or None
         draft.fields.update(id=_qualified(key, source), source=source)
         guid = _permanent(entry.guid) or entry.guid
+        draft.feed = Feed(f"{site} {title} {own}", host_of(own) or host_of(site) or title[:100])
         draft.marks = Marks(
             feed=f"{site} {title}",
             guid=_qualified(guid, source) if uses[guid] == 1 else "",

@@ -34,7 +34,7 @@ def read_json_feed(feed: Fields, origin: str) -> Iterator[Outcome]:
         else:
             yield Refusal(f"{origin}#{number}", f"expected a JSON object, not {quoted(entry)}")
     guids = [(as_text(entry.get("id")), draft) for entry, draft in entries]
-    identify(guids, site, as_text(feed.get("title")))
+    identify(guids, site, as_text(feed.get("title")), as_text(feed.get("feed_url")))
     for entry, draft in entries:
         yield from outcomes(embed(draft, _attachments(entry)))
 

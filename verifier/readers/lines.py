@@ -18,7 +18,8 @@ _SAMPLE = 2**22
 # What Excel and Notepad save as.
 _ENCODINGS = (
     "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
-    "cp1252", "cp1251", "cp1253", "cp1254", "cp1256", "cp932", "cp949", "gb18030",
+    "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257",
+    "cp874", "cp932", "cp949", "big5", "gb18030",
 )  # fmt: skip
 # No further, or one stray byte would make all of a UTF-8 file pass for something else.
 _THROUGH_FIRST_ACCENT = re.compile(rb"[\0-\x7f]*+[^\r\n]*+[\r\n\0]*")

@@ -48,7 +48,7 @@ def _nest(items: list[Element], drafts: list[Draft]) -> set[int]:
             members = [by_guid[key] for key in _guids(item.iter("{*}itemRef")) if key in by_guid]
             for member in members:
                 # A package's status is its own: its members may be in other packages too.
-                member.packages.append(package.fields | {"status": None})
+                member.packages.append(package.fields | {"status": None, "is_package": True})
             container = next(filter(_is_article, members), package)
             media = [one for one in members if is_medium(one) and id(one) not in inside]
             container.children = [*(container.children or ()), *media]

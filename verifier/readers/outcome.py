@@ -25,13 +25,22 @@ class Marks:
 
 
 @dataclass(frozen=True, slots=True)
+class Feed:
+    """`name` tells it from a site's other feeds. `host` serves it, whichever site it links to."""
+
+    name: str
+    host: str
+
+
+@dataclass(frozen=True, slots=True)
 class Record:
     """A record that was understood.
 
     `receipt` names this very delivery, where it can be read again: it tells a replay from news.
     In a format that nests, `holds` are the ids of all that came inside the item, and `inside` is
     the item that this one came in. A flat record has neither, and says nothing of its children.
-    `marks` are those of a feed's entry, also on the media inside it.
+    `feed` and `marks` are those of a feed's entry, also on the media inside it. `packages` are
+    those that it came in, each with only its id and its revision.
     """
 
     origin: str
@@ -40,6 +49,8 @@ class Record:
     holds: tuple[str, ...] | None = field(default=None, compare=False)
     inside: Item | None = field(default=None, compare=False)
     marks: Marks | None = field(default=None, compare=False)
+    feed: Feed | None = field(default=None, compare=False)
+    packages: tuple[Item, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True, slots=True)

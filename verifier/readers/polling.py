@@ -13,13 +13,16 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import ContextVar
+from dataclasses import replace
 
 import httpx2
 
+from verifier.backoff import asked_pause, backoff
 from verifier.errors import VerifierError
 from verifier.readers.formats import read_message
+from verifier.readers.identity import digest
 from verifier.readers.lines import MAX_DOCUMENT
-from verifier.readers.outcome import Outcome, Refusal
+from verifier.readers.outcome import Feed, Outcome, Record, Refusal
 
 TIMEOUT = 30.0  # seconds for a whole fetch, however steadily the bytes trickle in
 MAX_BYTES = MAX_DOCUMENT
@@ -55,14 +58,14 @@ class _FetchError(Exception):
     """A cause that holds no part of the address."""
 
 
-class _Feed:
+class _Poller:
     """One address, and what its last fetch taught."""
 
     def __init__(self, url: httpx2.URL, number: int) -> None:
         self._url = url
         self._origin = f"feed {number} ({url.netloc.decode()})"
         self._conditions: dict[bytes, bytes] = {}
-        self._digest = b""
+        self._checksum = b""
         self._failures = 0
         self._retry_after = 0.0
 
@@ -75,15 +78,18 @@ class _Feed:
             self._failures += 1
             return [Refusal(self._origin, _cause(error))]
         self._failures = 0
-        if body is None or (digest := hashlib.sha256(body).digest()) == self._digest:
+        if body is None or (checksum := hashlib.sha256(body).digest()) == self._checksum:
             return []
-        self._digest = digest
-        return read_message(body, self._origin)
+        self._checksum = checksum
+        feed = Feed(digest(str(self._url)), self._url.netloc.decode().removeprefix("www."))
+        return [
+            replace(each, feed=feed) if isinstance(each, Record) and each.feed else each
+            for each in read_message(body, self._origin)
+        ]
 
     def pause(self, interval: float) -> float:
         """Seconds until the next fetch: doubled by each failure, and as long as the server asks."""
-        backed_off = max(interval * 2.0 ** min(self._failures, 30), self._retry_after)
-        return max(interval, min(backed_off, MAX_PAUSE))
+        return backoff(self._failures, interval, MAX_PAUSE, self._retry_after)
 
     async def _download(self) -> bytes | None:
         _fetching.set(True)
@@ -107,8 +113,7 @@ class _Feed:
         if response.status_code == httpx2.codes.NOT_MODIFIED:
             return None
         if not response.is_success:
-            with suppress(ValueError):
-                self._retry_after = float(response.headers.get("Retry-After", ""))
+            self._retry_after = asked_pause(response.headers)
             phrase = httpx2.codes.get_reason_phrase(response.status_code)
             raise _FetchError(f"the server answered {response.status_code} {phrase}".strip())
         body = bytearray()
@@ -134,8 +139,8 @@ def _cause(error: Exception) -> str:
     return f"the answer could not be read ({type(error).__name__})"
 
 
-def _feeds(urls: Sequence[str]) -> list[_Feed]:
-    return [_Feed(_parsed(url, number), number) for number, url in enumerate(urls, 1)]
+def _feeds(urls: Sequence[str]) -> list[_Poller]:
+    return [_Poller(_parsed(url, number), number) for number, url in enumerate(urls, 1)]
 
 
 def _parsed(url: str, number: int) -> httpx2.URL:
@@ -146,9 +151,9 @@ def _parsed(url: str, number: int) -> httpx2.URL:
     raise VerifierError(f"the address of feed {number} is not a valid http:// or https:// URL")
 
 
-def _fetch_all(feeds: list[_Feed]) -> Iterator[Outcome]:
+def _fetch_all(feeds: list[_Poller]) -> Iterator[Outcome]:
     with ThreadPoolExecutor(_FETCHES_AT_ONCE) as pool:
-        for outcomes in pool.map(_Feed.fetch, feeds):
+        for outcomes in pool.map(_Poller.fetch, feeds):
             yield from outcomes
 
 
@@ -156,7 +161,9 @@ def _fetch_all(feeds: list[_Feed]) -> Iterator[Outcome]:
 _Delivery = tuple[list[Outcome] | Exception, threading.Event]
 
 
-def _follow(feeds: list[_Feed], interval: float, stop: threading.Event) -> Iterator[list[Outcome]]:
+def _follow(
+    feeds: list[_Poller], interval: float, stop: threading.Event
+) -> Iterator[list[Outcome]]:
     deliveries: queue.SimpleQueue[_Delivery] = queue.SimpleQueue()
     done = threading.Event()
     for feed in feeds:
@@ -177,7 +184,7 @@ def _follow(feeds: list[_Feed], interval: float, stop: threading.Event) -> Itera
 
 
 def _poll(
-    feed: _Feed, interval: float, deliveries: queue.SimpleQueue[_Delivery], done: threading.Event
+    feed: _Poller, interval: float, deliveries: queue.SimpleQueue[_Delivery], done: threading.Event
 ) -> None:
     while not done.is_set():
         news: list[Outcome] | Exception

@@ -35,6 +35,14 @@ _EMBARGO = re.compile(
 )
 _REMARK = re.compile(r".*(?:notes?|reason|comments?|text|type|by)")
 _EXPIRY = re.compile(rf"(?:expires?|expiry|expiration|(?:valid|available)(?:until|to)){_WHEN}")
+# How agencies open the caption of a picture that they take back. Only capitals make it a notice.
+_KILL_NOTICE = re.compile(
+    r"\W*(?:(?i:attention editors|att(?:n|ention)|editors?'?s? note|eds)\W+)?(?:"
+    r"(?:PICTURE|PHOTO|IMAGE|VIDEO|CAPTION|MANDATORY|KILL)\W+"
+    r"(?:KILL(?:ED)?|WITHDRAW(?:N|AL)|ELIMINATION|RETRACT(?:ED|ION))\b"
+    r"|KILL\W+(?:NOTICE|NOTIFICATION|PICTURE|PHOTO|IMAGE|VIDEO)\b"
+    r"|(?:KILL|WITHDRAWN|DO NOT (?:USE|PUBLISH))\s*(?:[-–—.:!*/]|$))"
+)
 _TIME_OF_DAY = re.compile(r"\d\d?(?::\d\d|\s*[ap]m\b)", re.IGNORECASE)
 
 
@@ -75,6 +83,10 @@ def may_restrict(name: str) -> bool:
 def may_withdraw(name: str) -> bool:
     name = folded(name)
     return name != "published" and any(p.fullmatch(name) for p in (_STATUS, _PERHAPS_STATUS, _FLAG))
+
+
+def is_a_kill_notice(caption: str) -> bool:
+    return bool(_KILL_NOTICE.match(caption[:200]))
 
 
 def restrictions_in(fields: Mapping[str, object]) -> Restrictions:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verifier.model.index_entry import text_number
-from verifier.model.neighbourhood import EDGES, Likeness, Neighbourhood
+from verifier.model.neighbourhood import EDGES, Likeness, Neighbourhood, blend
 from verifier.model.profile import Profile
 from verifier.retrieval.rarity import Statistics
 from verifier.retrieval.vectors import Table, Vectors
@@ -99,7 +99,7 @@ class Corpus:
         day = published.timestamp() / _SECONDS_A_DAY if published else np.nan
         gaps = np.fmax(np.abs(day - self._days), 0, dtype=np.float32)
         distance = gaps / (gaps + _HALF_AS_FRESH_DAYS)
-        closeness = (wording + meaning) * (1 - _STALENESS * distance)
+        closeness = blend(wording, meaning) * (1 - _STALENESS * distance)
         own = next(
             iter(np.flatnonzero(self._texts == text_number(profile.text_key)).tolist()), None
         )

@@ -13,25 +13,22 @@ from numpy.typing import NDArray
 
 from verifier.model.index_entry import IndexEntry, text_number
 from verifier.model.item import FAMILIES, SEEDS, Kind
+from verifier.model.neighbourhood import blend
 from verifier.model.profile import TERM, unpack_embedding
 from verifier.retrieval.corpus import Corpus, Rivals
 from verifier.retrieval.older import FACTS, GONE, Hits, Older
 from verifier.retrieval.rarity import Statistics
 from verifier.retrieval.vectors import Table, Vectors
+from verifier.scoring.tuning import Search
 
 COMPARED_IN_FULL = 20_000
 KINDS: dict[str, int] = {kind: number for number, kind in enumerate(Kind)}
 SECONDS_A_DAY = 86_400
 
 _AGED_AT_ONCE = 0.05
-_COPIES_OFFERED = 3
+_COPIES_PROPOSED = 3
 _SEARCHED_AT_ONCE = 256
 _MOST_HITS = 2000
-_HOPELESS = 0.3
-# A caption may be about one paragraph, far from how its article opens.
-_HOPELESS_FOR_MEDIA = 0.1
-_MEANING_SHARE = 0.6
-_NEARNESS_SHARE = 0.16
 
 Family = tuple[Kind, ...]
 
@@ -45,10 +42,10 @@ class _Text:
     recency: float = -math.inf
     copies: dict[str, None] = field(default_factory=dict)
 
-    def offered(self) -> Iterable[str]:
+    def proposed(self) -> Iterable[str]:
         """The first copy and the latest few, so that a flood of copies costs no more than a few."""
         return dict.fromkeys(
-            [*islice(self.copies, 1), *islice(reversed(self.copies), _COPIES_OFFERED)]
+            [*islice(self.copies, 1), *islice(reversed(self.copies), _COPIES_PROPOSED)]
         )
 
 
@@ -132,7 +129,7 @@ class Index:
             for older in self.older.values():
                 older.drop(partial(_before, since))
 
-    def search(self, ids: Sequence[str]) -> Iterator[Candidates]:
+    def search(self, ids: Sequence[str], tuning: Search) -> Iterator[Candidates]:
         """For each item that is compared in full, its copies and its likeliest partners."""
         lists = [SEEDS, *((kind,) for kind in Kind if not kind.is_seed)]
         rows = {kinds: _of_kinds(self._facts, kinds) for kinds in lists}
@@ -140,17 +137,17 @@ class Index:
             part = ids[start : start + _SEARCHED_AT_ONCE]
             texts = [self._texts[self._key_of[item_id]] for item_id in part]
             queries = self._table.vectors.at([text.row for text in texts])
-            promise = _promise(*self._table.compare(queries))
+            likeness = blend(*self._table.compare(queries), tuning.meaning_share)
             searches = [older.search(queries) for older in self.older.values()]
-            for item_id, text, scores, *found in zip(part, texts, promise, *searches, strict=True):
+            for item_id, text, scores, *found in zip(part, texts, likeness, *searches, strict=True):
                 hits, number = list(filter(None, found)), self._numbers[text.row]
                 copies = [h.ids[at] for h in hits for at in np.flatnonzero(h.texts == number)]
                 seeds, *media = [
-                    self._ranked(text, kinds, scores, rows[kinds], hits)
+                    self._ranked(text, kinds, scores, rows[kinds], hits, tuning)
                     for kinds in (lists if text.entry.kind.is_seed else [SEEDS])
                 ]
                 yield Candidates(
-                    [c for c in (*copies, *text.offered()) if c != item_id], seeds, media
+                    [c for c in (*copies, *text.proposed()) if c != item_id], seeds, media
                 )
 
     def corpus(self) -> Corpus:
@@ -169,14 +166,17 @@ class Index:
         scores: NDArray[np.float32],
         rows: NDArray[np.intp],
         hits: Sequence[Hits],
+        tuning: Search,
     ) -> Iterator[str]:
-        floor = _HOPELESS if text.entry.kind.is_seed and kinds is SEEDS else _HOPELESS_FOR_MEDIA
+        is_of_seeds = text.entry.kind.is_seed and kinds is SEEDS
+        floor = tuning.least_likeness if is_of_seeds else tuning.least_media_likeness
         rows = rows[(scores[rows] > floor) & (rows != text.row)]
         scores, days, older_ids = scores[rows], self._facts["day"][rows], []
         for found in hits:
-            promise, at = _promise(found.wording, found.meaning), _of_kinds(found.facts, kinds)
-            at = at[(promise[at] > floor) & (found.texts[at] != self._numbers[text.row])]
-            scores, days = np.append(scores, promise[at]), np.append(days, found.facts["day"][at])
+            likeness = blend(found.wording, found.meaning, tuning.meaning_share)
+            at = _of_kinds(found.facts, kinds)
+            at = at[(likeness[at] > floor) & (found.texts[at] != self._numbers[text.row])]
+            scores, days = np.append(scores, likeness[at]), np.append(days, found.facts["day"][at])
             older_ids += [found.ids[place] for place in at]
         if not len(scores):
             return iter(())
@@ -184,9 +184,9 @@ class Index:
         nearness = np.fmax(1 / (1 + np.abs(days - self._facts["day"][text.row]) / 2), 0)
         return (
             key
-            for place in _best(scores + _NEARNESS_SHARE * nearness, _MOST_HITS)
+            for place in _best(scores + tuning.nearness_share * nearness, _MOST_HITS)
             for key in (
-                self._texts[self._keys[rows[place]]].offered()
+                self._texts[self._keys[rows[place]]].proposed()
                 if place < len(rows)
                 else [older_ids[place - len(rows)]]
             )
@@ -251,10 +251,6 @@ class Index:
             self._facts["kind"][len(self._keys) :] = GONE
         self._keys.append(key)
         return len(self._keys) - 1
-
-
-def _promise(wording: NDArray[np.float32], meaning: NDArray[np.float32]) -> NDArray[np.float32]:
-    return wording + _MEANING_SHARE * meaning
 
 
 def _before(day: float, facts: NDArray[np.void]) -> NDArray[np.bool_]:

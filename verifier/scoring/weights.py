@@ -1,4 +1,7 @@
-"""The weights file: for each kind of candidate, a prior, a threshold and a curve a signal."""
+"""The weights file: for each kind of candidate, a prior, a threshold and a curve a signal.
+
+It also holds the numbers of `tuning`.
+"""
 
 import json
 import tomllib
@@ -6,20 +9,23 @@ from bisect import bisect_right
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
 
 from verifier.errors import VerifierError
 from verifier.model.item import Kind
+from verifier.scoring.tuning import Number, Search, SecondLook, Stories, Threads
 
 SHIPPED = Path(__file__).parent / "weights.toml"
 # The signals that calibrate pairs which are not all English, and that no other pair has.
 LANGUAGE_SIGNALS = "languages."
 FROM_SHIPPED = "shipped"
 
-_Number = Annotated[float, Meta(ge=-1e9, le=1e9)]
+FORMAT = 3
+
+_TUNING = "search", "second_look", "stories", "threads"
 _HEADER = """\
 # Points are log-odds. A pair's score is the prior plus each signal's points, read off its curve:
 # straight lines between the knots, level beyond the ends. `prior` and `points` are for full texts,
@@ -30,9 +36,9 @@ _HEADER = """\
 class Curve(Struct, frozen=True, forbid_unknown_fields=True):
     """Without `brief_points`, a value earns the same however much text there is."""
 
-    values: tuple[_Number, ...]
-    points: tuple[_Number, ...]
-    brief_points: tuple[_Number, ...] | None = None
+    values: tuple[Number, ...]
+    points: tuple[Number, ...]
+    brief_points: tuple[Number, ...] | None = None
     borrowed_from: str | None = None
 
     def __post_init__(self) -> None:
@@ -61,10 +67,10 @@ class Curve(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class KindWeights(Struct, frozen=True, forbid_unknown_fields=True):
-    prior: _Number
-    threshold: _Number
+    prior: Number
+    threshold: Number
     curves: dict[str, Curve]
-    brief_prior: _Number | None = None
+    brief_prior: Number | None = None
     borrowed_from: Kind | None = None
 
     @property
@@ -81,12 +87,21 @@ class KindWeights(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Weights(Struct, frozen=True, forbid_unknown_fields=True):
-    format: Annotated[int, Meta(ge=1, le=2)]
+    format: Annotated[int, Meta(ge=1, le=FORMAT)]
     kinds: dict[Kind, KindWeights]
+    search: Search
+    second_look: SecondLook
+    stories: Stories
+    threads: Threads
 
     def __post_init__(self) -> None:
         if missing := [kind for kind in Kind if kind not in self.kinds]:
             raise ValueError(f"there are no weights for the kind {missing[0]}")
+
+    @classmethod
+    def of(cls, kinds: dict[Kind, KindWeights]) -> "Weights":
+        """With the shipped tuning."""
+        return msgspec.structs.replace(msgspec.convert(_shipped(), cls), kinds=kinds)
 
     @classmethod
     def load(cls, path: Path = SHIPPED) -> "Weights":
@@ -97,8 +112,12 @@ class Weights(Struct, frozen=True, forbid_unknown_fields=True):
 
     @classmethod
     def parse(cls, text: str) -> "Weights":
-        """A file that knows only English borrows the shipped curves for other languages."""
-        weights = msgspec.convert(tomllib.loads(text), cls)
+        """Tuning that a file lacks is the shipped, and so are curves for other languages."""
+        given = tomllib.loads(text)
+        for name in _TUNING:
+            if isinstance(table := given.get(name, {}), dict):
+                given[name] = _shipped()[name] | table
+        weights = msgspec.structs.replace(msgspec.convert(given, cls), format=FORMAT)
         for kind, ours in weights.kinds.items():
             if not any(name.startswith(LANGUAGE_SIGNALS) for name in ours.curves):
                 ours.curves.update(_shipped_language_curves()[kind])
@@ -107,6 +126,8 @@ class Weights(Struct, frozen=True, forbid_unknown_fields=True):
     def as_toml(self) -> str:
         """A curve to a line, so that the file can be read and diffed."""
         lines = [_HEADER, f"format = {self.format}", ""]
+        for name in _TUNING:
+            lines += [f"[{name}]", *_assignments(getattr(self, name)), ""]
         for kind, weights in self.kinds.items():
             scalars = _assignments(weights, without="curves")
             lines += [f"[kinds.{kind}]", *scalars, "", f"[kinds.{kind}.curves]"]
@@ -117,8 +138,13 @@ class Weights(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 @cache
+def _shipped() -> dict[str, Any]:
+    return tomllib.loads(SHIPPED.read_text("utf-8"))
+
+
+@cache
 def _shipped_language_curves() -> dict[Kind, dict[str, Curve]]:
-    shipped = msgspec.convert(tomllib.loads(SHIPPED.read_text("utf-8")), Weights)
+    shipped = msgspec.convert(_shipped(), Weights)
     return {
         kind: {
             name: msgspec.structs.replace(curve, borrowed_from=FROM_SHIPPED)

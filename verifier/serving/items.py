@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from verifier.errors import VerifierError
 from verifier.linguistics.language_names import language_code
 from verifier.model.item import Item
+from verifier.serving.thumbnails import barred_thumbnails
 from verifier.store import Session
 from verifier.store.items import ItemState
 
@@ -28,16 +29,16 @@ def shown(session: Session, item_id: str) -> ItemState:
 
 
 def live_items(session: Session, ids: Iterable[str]) -> dict[str, Item]:
-    """Those that may be shown, each with the language that it was found to be in."""
+    """Those that may be shown, in the language that was found, and without a barred thumbnail."""
     # Status is read last, so it is never the staler.
     items = session.documents.items(ids)
-    return {
-        key: _in_its_language(items[key], s)
-        for key, s in session.items.get(items).items()
-        if s.is_live
-    }
+    states = [state for state in session.items.get(items).values() if state.is_live]
+    barred = barred_thumbnails(session, states)
+    return {s.id: _as_shown(items[s.id], s, s.id in barred) for s in states}
 
 
-def _in_its_language(item: Item, state: ItemState) -> Item:
-    is_as_stated = state.language in (None, language_code(item.language or "") or "en")
-    return item if is_as_stated else item.model_copy(update={"language": state.language})
+def _as_shown(item: Item, state: ItemState, is_barred: bool) -> Item:
+    changes: dict[str, str | None] = {"thumbnail": None} if is_barred else {}
+    if state.language not in (None, language_code(item.language or "") or "en"):
+        changes["language"] = state.language
+    return item.model_copy(update=changes) if changes else item

@@ -30,7 +30,7 @@ class Entry:
     link: Link | None = None
     copies: list[str] = field(default_factory=list)
     pin: Ruling | None = None
-    offer: str | None = None  # why a related box has it, other than for a link
+    came_inside: bool = False
 
     @property
     def id(self) -> str:
@@ -153,8 +153,9 @@ def _rank(link: Link) -> tuple[bool, bool, bool, float, str]:
 
 
 def pins_first(entries: Iterable[Entry], truths: Truths, story: str | None) -> list[Entry]:
+    """The latest pin leads."""
     pinned = [replace(entry, pin=truths.pin(entry.state, story)) for entry in entries]
-    return sorted(pinned, key=lambda entry: not entry.pin)
+    return sorted(pinned, key=lambda entry: -entry.pin.seq if entry.pin else 0)
 
 
 def _nearest(best_first: Iterable[Entry]) -> list[Entry]:

@@ -17,8 +17,9 @@ from verifier.store import Session
 from verifier.store.decisions import Link
 from verifier.store.items import ItemState
 from verifier.store.log import Quiet, never
+from verifier.store.writers.served import Served
 
-# To link all of two merged stories to each other would fill no box any better.
+# A merge links each article with this many of the other story's, which is enough to fill a box.
 _LINKED_ACROSS_A_MERGE = 10
 
 
@@ -29,8 +30,9 @@ def publish(
     stories: Iterable[str] = (),
     is_quiet: Quiet = never,
 ) -> list[Event]:
-    """`items` have changed, pairs were newly `measured`, and rulings on `stories` came or went."""
+    """`items` have changed, pairs were newly `measured`, and `stories` were merged or ruled on."""
     stories = set(stories)
+    _rename_retired(session, stories)
     changed = {*items, *under_rulings(session, stories)}
     moves = _move(session, changed)
     # What is ruled on a story follows its last article, and so may reach others.
@@ -57,16 +59,19 @@ def publish_cards(
     return events
 
 
-def publish_all_rulings(session: Session) -> None:
+def publish_upgraded(session: Session) -> None:
+    """Wherever editors have ruled, since a release may read their rulings otherwise."""
     rulings, judged = session.rulings.all(), session.decisions.links_with_verdicts()
     named = session.rulings.covered_by(*(ruling.seq for ruling in rulings))
-    items = all_copies(session, [*named, *(link.seed for link in judged)])
+    items = namesakes(session, [*named, *(link.seed for link in judged)])
     publish(session, items, stories=filter(None, (ruling.story for ruling in rulings)))
 
 
-def all_copies(session: Session, ids: Iterable[str]) -> list[str]:
-    """These items, and all that repeat their texts."""
-    return session.items.copies(*{item.original for item in session.items.get(ids).values()})
+def namesakes(session: Session, ids: Iterable[str]) -> list[str]:
+    """These items, all that repeat their texts, and the same pictures under other ids."""
+    items = session.items.get(ids).values()
+    pictures = session.items.pictures_at(key for item in items for key in item.addresses)
+    return session.items.copies(*{item.original for item in (*items, *pictures)})
 
 
 def under_rulings(session: Session, stories: Iterable[str]) -> set[str]:
@@ -80,6 +85,15 @@ def under_rulings(session: Session, stories: Iterable[str]) -> set[str]:
     return {*(member.id for member in members), *session.stories.formed_members(*tied.stories)}
 
 
+def _rename_retired(session: Session, stories: Collection[str]) -> None:
+    """The chain's merge is one entry in the log, and not a move for each article."""
+    served = session.of(Served)
+    for story, redirect in session.stories.redirects(stories).items():
+        if redirect.is_retired and story in stories:
+            served.rename(story, to := session.stories.resolve(story, only_retired=True) or story)
+            served.redirect(dict.fromkeys(session.stories.inhabited([to])))
+
+
 def _move(session: Session, ids: Collection[str]) -> list[StoryMove]:
     items = sorted(session.items.get(ids).values(), key=_arrival)
     truths = Truths(session, items)
@@ -88,7 +102,7 @@ def _move(session: Session, ids: Collection[str]) -> list[StoryMove]:
         for item in items
         if (story := truths.story_of(item)) != item.story
     ]
-    session.stories.serve({move.item: move.story for move in moves})
+    session.of(Served).place({move.item: move.story for move in moves})
     return moves
 
 
@@ -101,7 +115,7 @@ def _redirect(session: Session, moves: Collection[StoryMove]) -> set[str]:
     left = {move.previous: move.story for move in moves if move.previous and move.story}
     emptied = {story: left[story] for story in left.keys() - session.stories.inhabited(left)}
     refilled = {s: old.to for s, old in session.stories.redirects(entered).items() if s in entered}
-    session.stories.redirect(dict.fromkeys(entered) | emptied)
+    session.of(Served).redirect(dict.fromkeys(entered) | emptied)
     return {story for ends in (refilled | emptied).items() for story in ends}
 
 
@@ -114,15 +128,19 @@ def _rethread(session: Session, stories: Collection[str]) -> list[ThreadMove]:
         for story, served in sorted(session.threads.served(truths.stories).items())
         if (thread := truths.thread_of(story)) != served
     ]
-    session.threads.serve({move.story: move.thread for move in moves})
+    session.of(Served).thread({move.story: move.thread for move in moves})
     return moves
 
 
 def _stamp(session: Session, ids: set[str], stories: set[str]) -> None:
     """Tells whoever keeps cards in memory which of them to make again."""
     holders = {holder for _, holder in session.items.holders(ids)}
-    concerned = Truths(session, session.items.get(ids | holders).values(), stories).stories
-    session.stories.stamp(concerned, session.log.head())
+    items = session.items.get(ids | holders).values()
+    pictures = (item for item in items if item.kind in PICTURES)
+    keys = filter(None, (key for p in pictures for key in (p.picture_key, p.thumbnail_key)))
+    concerned = Truths(session, items, stories).stories
+    concerned |= session.items.stories_with_thumbnails(keys)
+    session.of(Served).stamp(concerned, session.log.head())
 
 
 def _relink(
@@ -164,7 +182,7 @@ def _relink(
     }
     served = (_as_served(link, known.get(link.id), items) for link in outdated)
     logged = session.log.append(served, is_quiet)
-    session.decisions.save_links(
+    session.of(Served).save_links(
         _numbered(link, decision, findings.get(link.id))
         for link, decision in zip(outdated, logged, strict=True)
     )
@@ -185,7 +203,8 @@ def _ruled_links(session: Session, ids: Collection[str]) -> Iterator[Link]:
         rulings = truths.on_story(story, Action.PIN, Action.ATTACH, Action.MERGE)
         members = [m for m in session.stories.members(story) if not m.copy_of] if rulings else []
         for ruling in rulings:
-            named = session.items.get(all_copies(session, session.rulings.covered_by(ruling.seq)))
+            covered = session.rulings.covered_by(ruling.seq, only_named=True)
+            named = session.items.get(namesakes(session, covered))
             guests = sorted((i for i in named.values() if not i.copy_of), key=_arrival)
             pairs: Iterable[tuple[ItemState, ItemState]] = product(members, guests)
             if ruling.action is Action.MERGE:
@@ -201,7 +220,7 @@ def _arrival(item: ItemState) -> int:
 
 
 def _own_links(session: Session, ids: Collection[str]) -> Iterator[Link]:
-    """Nor need the search have proposed an article's own pictures."""
+    """Each article with the pictures that came in it, whether or not the chain has judged them."""
     holdings = session.items.holders([*ids, *(held.id for held in session.items.held_by(ids))])
     items = session.items.get(key for holding in holdings for key in holding)
     items = {key: item for key, item in items.items() if item.is_live and not item.unjudged}

@@ -38,6 +38,3 @@ class Aliases(Gateway):
 
     def items_with_any(self, ids: Iterable[str]) -> set[str]:
         return {row.item for row in self._rows(select(aliases.c.item), aliases.c.item, ids)}
-
-    def save(self, found: Iterable[Alias]) -> None:
-        self._upsert(aliases, [alias._asdict() for alias in found])

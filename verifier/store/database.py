@@ -1,7 +1,7 @@
 """Connections, migrations, and the one write lock that makes the log's order commit order."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Self, TypeVar
@@ -72,8 +72,14 @@ class Session:
 
 
 class Store:
-    def __init__(self, location: str | Path, *, create: bool = True) -> None:
-        """Open a SQLite file or a database URL, and bring its tables up to date."""
+    def __init__(
+        self,
+        location: str | Path,
+        *,
+        create: bool = True,
+        after_upgrade: Callable[[Session], None] | None = None,
+    ) -> None:
+        """Open a SQLite file or a database URL. An older release's needs `serving.open_store`."""
         url = _url(str(location))
         self._is_sqlite = url.get_backend_name() == "sqlite"
         self.name = str(url.database if self._is_sqlite else url.set(query={}))
@@ -82,7 +88,7 @@ class Store:
         self._engine = _sqlite_engine(url) if self._is_sqlite else _postgresql_engine(url)
         event.listen(self._engine, "before_execute", _refuse_writes_in_reading)
         try:
-            self._migrate()
+            self._migrate(after_upgrade)
         except StoreUnavailableError as error:
             # A file that is no database will not become one by waiting.
             if type(cause := error.__cause__) is exc.DatabaseError:
@@ -153,7 +159,7 @@ class Store:
                 self._engine.dispose()
             raise StoreUnavailableError(f"The store {self.name} failed: {error.orig}") from error
 
-    def _migrate(self) -> None:
+    def _migrate(self, after_upgrade: Callable[[Session], None] | None) -> None:
         revisions = sorted(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
         with self._connect() as connection:
             current = None
@@ -165,6 +171,8 @@ class Store:
                 raise VerifierError(
                     f"{self.name} was written by a later release; upgrade this one."
                 )
+            if current and not after_upgrade:
+                raise RuntimeError("A store of an older release is opened by serving.open_store.")
             from alembic import command
             from alembic.config import Config
 
@@ -173,10 +181,8 @@ class Store:
             config = Config(attributes={"connection": connection})
             config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
             command.upgrade(config, "head")
-            # What is served follows from the rest, so no migration works it out by itself.
-            from verifier.serving.publishing import publish_all_rulings
-
-            publish_all_rulings(Session(connection))
+            if after_upgrade:
+                after_upgrade(Session(connection))
             connection.commit()
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import msgspec
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 from sqlalchemy import Column, exists, func, select
 
 from verifier.model.decision import Decision, Outcome, Override, pair_id
@@ -28,9 +28,13 @@ _VERDICTS_WITH_TEXTS = (
     .join(_CANDIDATE, _CANDIDATE.c.id == pairs.c.candidate)
     .where(pairs.c.verdict.is_not(None))
 )
-_PICTURE_LINKS = _PASSED_LINKS.where(
+_OF_A_PICTURE = (
     pairs.c.seed == _SEED.c.id,
     exists().where(_CANDIDATE.c.id == pairs.c.candidate, _CANDIDATE.c.kind.in_(PICTURES)),
+)
+_PICTURE_LINKS = _PASSED_LINKS.where(*_OF_A_PICTURE)
+_FORMED_PICTURES = select(_SEED.c.formed, pairs.c.candidate, pairs.c.margin).where(
+    *_OF_A_PICTURE, pairs.c.margin >= 0
 )
 
 
@@ -88,9 +92,6 @@ class Decisions(Gateway):
         self._insert(decisions, [_row(decision) for decision in made])
         ReviewQueue(self._connection).note(made)
 
-    def save_links(self, links: Iterable[Link]) -> None:
-        self._upsert(pairs, [asdict(link) for link in links])
-
     def link(self, one: str, other: str) -> Link | None:
         return self.links([key := pair_id(one, other)]).get(key)
 
@@ -105,6 +106,10 @@ class Decisions(Gateway):
     def picture_links(self, story: str) -> list[Link]:
         """Those that pass between the story's articles and photos or videos."""
         return _links(self._rows(_PICTURE_LINKS, _SEED.c.story, [story]))
+
+    def formed_pictures(self, stories: Iterable[str]) -> list[tuple[str, str, float]]:
+        """The story, the picture and the margin of each link that the chain passed in these."""
+        return list(map(tuple, self._rows(_FORMED_PICTURES, _SEED.c.formed, stories)))
 
     def links_with_verdicts(self, seq: int | None = None) -> list[Link]:
         """All, or those under one verdict: its own pair, and any copy's that inherited it."""

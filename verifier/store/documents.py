@@ -6,7 +6,6 @@ from sqlalchemy import select
 
 from verifier.model.item import Item
 from verifier.model.profile import Profile
-from verifier.store.gists import Gists
 from verifier.store.packing import compress, decompress
 from verifier.store.schema import documents
 from verifier.store.table import Gateway, chunked
@@ -33,19 +32,8 @@ class Documents(Gateway):
                 )
         return found
 
-    def save(self, contents: Iterable[Profile | Item]) -> None:
-        contents = list(contents)
-        self._upsert(documents, list(map(_row, contents)))
-        gists = Gists(self._connection)
-        gists.save([content for content in contents if isinstance(content, Profile)])
-        gists.delete([content.id for content in contents if isinstance(content, Item)])
 
-    def delete(self, ids: Iterable[str]) -> None:
-        self._delete(documents.c.id, ids := list(ids))
-        Gists(self._connection).delete(ids)
-
-
-def _row(content: Profile | Item) -> dict[str, object]:
+def document_row(content: Profile | Item) -> dict[str, object]:
     profile = content if isinstance(content, Profile) else None
     item = content.item if isinstance(content, Profile) else content
     return {

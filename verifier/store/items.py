@@ -1,20 +1,20 @@
 """Each item's state: what its source last said, whether it may be shown, and its story."""
 
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from heapq import nlargest
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import bindparam, exists, func, select
+from sqlalchemy import ColumnElement, FromClause, bindparam, exists, func, or_, select
 
 from verifier.linguistics.language_names import language_code
 from verifier.model.addresses import address_key
-from verifier.model.item import FAMILIES, Kind, Status
+from verifier.model.item import FAMILIES, PICTURES, Item, Kind, Status
 from verifier.model.profile import Gate
-from verifier.store.schema import holders, items, seen
+from verifier.store.schema import deferred, events, holders, items, listings, pairs, seen
 from verifier.store.table import Gateway, as_structs
 
 
@@ -58,6 +58,11 @@ class ItemState(msgspec.Struct, frozen=True, kw_only=True):
     recency: float = 0.0
     visibility: Visibility = Visibility.WITHDRAWN
     due: float | None = None  # when an embargo or an expiry will change that
+    picture_key: str | None = None
+    thumbnail_key: str | None = None
+    # The host of the feed that it came in; empty if it came otherwise, and None if unknown.
+    brought_by: str | None = None
+    is_package: bool = False  # it is never shown, and only upholds its members
 
     # Places in the log: where it first went live, last got new words, and began to await judging.
     arrival: int | None = None
@@ -85,6 +90,16 @@ class ItemState(msgspec.Struct, frozen=True, kw_only=True):
         return self.visibility is Visibility.LIVE and not has_expired
 
     @property
+    def is_taken_down(self) -> bool:
+        return self.status is not Status.USABLE
+
+    @property
+    def addresses(self) -> set[str]:
+        """Keys that other items with the same photo or video share. A video's poster is none."""
+        poster = self.thumbnail_key if self.kind is Kind.IMAGE else None
+        return set(filter(None, (self.picture_key, poster)))
+
+    @property
     def is_searchable(self) -> bool:
         return self.is_live and self.route is not Route.UNLISTED
 
@@ -103,6 +118,13 @@ class ItemState(msgspec.Struct, frozen=True, kw_only=True):
         return self.copy_of or self.id
 
 
+class Listing(NamedTuple):
+    """Digests of an entry as a feed last listed it: of what it says, and of all of it."""
+
+    words: str
+    whole: str
+
+
 ITEMS = select(items)
 # Written so that SQLite does not take the index of copies, in which nearly all rows are null.
 IS_ORIGINAL = items.c.copy_of.concat("").is_(None)
@@ -112,6 +134,10 @@ _HOLDINGS = select(holders.c.item, holders.c.holder)
 _CLAIMS = _HOLDINGS.where(holders.c.is_claimed)
 _HELD = ITEMS.where(items.c.id == holders.c.item).order_by(items.c.arrival)
 _RECEIPTS = select(seen)
+_LISTINGS = select(listings)
+_DEFERRED = select(deferred)
+_PICTURES = ITEMS.where(or_(*(items.c.kind == kind for kind in PICTURES)))
+_STORIES = select(items.c.story).distinct()
 _DUE = (
     select(items.c.id)
     .where(items.c.due <= bindparam("now"))
@@ -123,15 +149,19 @@ class Items(Gateway):
     def get(self, ids: Iterable[str]) -> dict[str, ItemState]:
         return {s.id: s for s in item_states(self._rows(ITEMS, items.c.id, ids))}
 
-    def save(self, states: Iterable[ItemState]) -> None:
-        self._upsert(
-            items, [msgspec.structs.asdict(s) | {"address": address_key(s.url)} for s in states]
-        )
-
     def at_address(self, url: str) -> list[ItemState]:
         """The live ones, in order of arrival."""
         found = item_states(self._rows(ITEMS, items.c.address, filter(None, [address_key(url)])))
         return sorted((item for item in found if item.is_live), key=lambda item: item.arrival or 0)
+
+    def pictures_at(self, keys: Iterable[str | None]) -> list[ItemState]:
+        """The photos and videos, live or not, with any of these picture or thumbnail keys."""
+        keys, columns = list(filter(None, keys)), (items.c.picture_key, items.c.thumbnail_key)
+        rows = [row for column in columns for row in self._rows(_PICTURES, column, keys)]
+        return list(dict.fromkeys(item_states(rows)))
+
+    def stories_with_thumbnails(self, keys: Iterable[str]) -> set[str]:
+        return {row.story for row in self._rows(_STORIES, items.c.thumbnail_key, keys) if row.story}
 
     def copies(self, *originals: str) -> list[str]:
         """The originals themselves, then their copies in order of arrival."""
@@ -142,9 +172,6 @@ class Items(Gateway):
 
     def having_copies(self, ids: Iterable[str]) -> set[str]:
         return {row.copy_of for row in self._rows(_ORIGINALS, items.c.copy_of, ids)}
-
-    def mark_copies(self, originals: Mapping[str, str | None]) -> None:
-        self._set(items.c.copy_of, originals)
 
     def holders(self, ids: Iterable[str], *, only_claimed: bool = False) -> set[tuple[str, str]]:
         """Each of these items with each item that holds it."""
@@ -167,24 +194,20 @@ class Items(Gateway):
             found = found | newest
         return found
 
-    def change_holders(
-        self, old: set[tuple[str, str]], new: set[tuple[str, str]], claims: set[tuple[str, str]]
-    ) -> None:
-        for item, holder in old - new:
-            self._connection.execute(holders.delete().filter_by(item=item, holder=holder))
-        rows = [
-            {"item": item, "holder": holder, "is_claimed": (item, holder) in claims}
-            for item, holder in new - old | claims
-        ]
-        self._upsert(holders, rows)
-
     def receipts(self, wanted: set[tuple[str, str]]) -> set[tuple[str, str]]:
         """Those of these ids and receipts that have come before."""
         rows = self._rows(_RECEIPTS, seen.c.item, (item for item, _ in wanted))
         return wanted.intersection(map(tuple, rows))
 
-    def keep_receipts(self, receipts: Iterable[tuple[str, str]]) -> None:
-        self._upsert(seen, [{"item": item, "digest": digest} for item, digest in receipts])
+    def listings(self, ids: Iterable[str]) -> dict[tuple[str, str], Listing]:
+        """By item and feed."""
+        rows = self._rows(_LISTINGS, listings.c.item, ids)
+        return {(row.item, row.feed): Listing(row.words, row.whole) for row in rows}
+
+    def deferred(self, ids: Iterable[str]) -> dict[tuple[str, str], Item]:
+        """Corrections to these items that wait for a hidden holder, by item and holder."""
+        rows = self._rows(_DEFERRED, deferred.c.item, ids)
+        return {(row.item, row.holder): Item.model_validate_json(row.content) for row in rows}
 
     def due(self, now: float) -> list[str]:
         return list(self._connection.scalars(_DUE, {"now": now}))
@@ -221,13 +244,38 @@ class Items(Gateway):
         return sorted(found, key=lambda state: state.arrival or 0)
 
     def with_text(self, *, source: str | None, before: float | None) -> list[str]:
-        """Items from a source, or published (if undated, received) before a time, or both."""
+        """Items from a source, or that nothing has kept current since a time, or both."""
         query = select(items.c.id).where(items.c.digest != "")
         if source is not None:
             query = query.where(items.c.source == source)
         if before is not None:
-            query = query.where(func.coalesce(items.c.published, items.c.received) < before)
+            other = items.alias()
+            is_news = other.c.digest != "", _is_current(other, before)
+            is_held = exists().where(
+                holders.c.item == items.c.id, holders.c.holder == other.c.id, *is_news
+            )
+            is_attached = exists().where(
+                pairs.c.candidate == items.c.id,
+                pairs.c.passed,
+                pairs.c.seed == other.c.id,
+                items.c.kind.in_(PICTURES),
+                *is_news,
+            )
+            query = query.where(~_is_current(items, before), ~is_held, ~is_attached)
         return list(self._connection.scalars(query))
+
+
+def _is_current(item: FromClause, since: float) -> ColumnElement[bool]:
+    """It was published (if undated, received), updated, corrected or under embargo since then."""
+    is_corrected = exists().where(
+        events.c.seq == item.c.revised, item.c.revised > item.c.arrival, events.c.at >= since
+    )
+    return or_(
+        func.coalesce(item.c.published, item.c.received) >= since,
+        func.coalesce(item.c.updated, 0).between(since, time.time()),
+        func.coalesce(item.c.embargoed_until, 0) >= since,
+        is_corrected.correlate(item),
+    )
 
 
 def item_states(rows: Sequence[Any]) -> list[ItemState]:

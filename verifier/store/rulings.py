@@ -1,9 +1,10 @@
 """Editors' pins, exclusions, merges and splits, and the items that each of them covers."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import msgspec
-from sqlalchemy import BigInteger, Boolean, Column, Table, Text, select
+from sqlalchemy import BigInteger, Boolean, Column, Table, Text, select, true
 
 from verifier.model.events import Action, Ruling
 from verifier.store.schema import Seq, metadata
@@ -25,45 +26,43 @@ covered = Table(
     metadata,
     Column("item", Text, primary_key=True),
     Column("ruling", BigInteger, primary_key=True, index=True),
+    Column("is_named", Boolean, nullable=False, server_default=true()),
+    Column("formed", Text),
     sqlite_with_rowid=False,
 )
 
 _decode = msgspec.json.Decoder(Ruling).decode
 _IN_FORCE = select(rulings.c.event).where(rulings.c.is_in_force)
 _ANY = select(rulings.c.seq).limit(1)
-_COVERING = _IN_FORCE.add_columns(covered.c.item).where(covered.c.ruling == rulings.c.seq)
+_COVERS = select(covered, rulings.c.event).where(covered.c.ruling == rulings.c.seq)
+_COVERS_IN_FORCE = _COVERS.where(rulings.c.is_in_force)
+_COVERED = select(covered.c.item)
+_NAMED = _COVERED.where(covered.c.is_named)
+
+
+class Cover(NamedTuple):
+    """A ruling reaches an item: one that it names or moves, or else one that it left in place.
+
+    A merge or a split keeps each in the story that the chain had `formed` for it at that time.
+    """
+
+    item: str
+    ruling: Ruling
+    is_named: bool = True
+    formed: str | None = None
 
 
 class Rulings(Gateway):
     """Unless it says otherwise, a method knows only the rulings in force."""
 
-    def save(self, ruling: Ruling) -> None:
-        row = {name: getattr(ruling, name) for name in ("seq", "action", "story", "previous")}
-        event = msgspec.json.encode(ruling).decode()
-        self._insert(rulings, [row | {"event": event, "is_in_force": not ruling.undoes}])
-        self._known["has_rulings"] = True
-        if not ruling.undoes:
-            self.cover(
-                (key, ruling.seq) for key in {ruling.item, ruling.original, *ruling.moved} if key
-            )
-
-    def set_in_force(self, seq: int | None, is_in_force: bool) -> None:
-        self._connection.execute(
-            rulings.update().filter_by(seq=seq).values(is_in_force=is_in_force)
-        )
-
-    def cover(self, items_and_rulings: Iterable[tuple[str, int]]) -> None:
-        self._upsert(covered, [{"item": item, "ruling": seq} for item, seq in items_and_rulings])
-
-    def covered_by(self, *seqs: int) -> list[str]:
+    def covered_by(self, *seqs: int, only_named: bool = False) -> list[str]:
         """In force or not."""
-        return [row.item for row in self._rows(select(covered), covered.c.ruling, seqs)]
+        query = _NAMED if only_named else _COVERED
+        return [row.item for row in self._rows(query, covered.c.ruling, seqs)]
 
-    def covering(self, ids: Iterable[str]) -> dict[str, list[Ruling]]:
-        found: dict[str, list[Ruling]] = {}
-        for event, item in self._rows(_COVERING, covered.c.item, ids):
-            found.setdefault(item, []).append(_decode(event))
-        return found
+    def covers(self, ids: Iterable[str], *, also_undone: bool = False) -> list[Cover]:
+        rows = self._rows(_COVERS if also_undone else _COVERS_IN_FORCE, covered.c.item, ids)
+        return [Cover(row.item, _decode(row.event), row.is_named, row.formed) for row in rows]
 
     def naming(self, stories: Iterable[str]) -> set[Ruling]:
         ids, columns = list(stories), (rulings.c.story, rulings.c.previous)

@@ -11,6 +11,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    false,
     text,
 )
 
@@ -71,7 +72,13 @@ items = Table(
     Column("gate", Text, index=True),
     Column("copy_of", Text, index=True),
     Column("story", Text, index=True),
+    Column("picture_key", Text),
+    Column("thumbnail_key", Text),
+    Column("brought_by", Text),
+    Column("is_package", Boolean, nullable=False, server_default=false()),
     Index("ix_items_kind_recency", "kind", "recency"),
+    Index("ix_items_picture_key", "picture_key", "kind"),
+    Index("ix_items_thumbnail_key", "thumbnail_key", "kind"),
 )
 
 documents = Table(
@@ -98,6 +105,24 @@ seen = Table(
     Column("item", Text, primary_key=True),
     Column("digest", Text, primary_key=True),
     sqlite_with_rowid=False,
+)
+
+listings = Table(
+    "listings",
+    metadata,
+    Column("item", Text, primary_key=True),
+    Column("feed", Text, primary_key=True),
+    Column("words", Text, nullable=False),
+    Column("whole", Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+deferred = Table(
+    "deferred",
+    metadata,
+    Column("item", Text, primary_key=True),
+    Column("holder", Text, primary_key=True, index=True),
+    Column("content", Text, nullable=False, comment="JSON"),
 )
 
 pairs = Table(

@@ -1,7 +1,7 @@
 """Which story each seed is in, as the chain formed it and as it is served."""
 
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, bindparam, select
@@ -39,14 +39,14 @@ class Redirect(NamedTuple):
 
 
 class Stories(Gateway):
-    def resolve(self, story: str) -> str | None:
+    def resolve(self, story: str, *, only_retired: bool = False) -> str | None:
         """The story that this id stands for now."""
         trail: list[str] = []
         while story and story not in trail:
             if not (rows := self._rows(_STORIES, stories.c.id, [story])):
                 return None
             trail.append(story)
-            story = rows[0].merged_into
+            story = rows[0].merged_into if rows[0].is_retired or not only_retired else ""
         return trail[-1] if trail else None
 
     def redirects(self, ids: Iterable[str]) -> dict[str, Redirect]:
@@ -54,17 +54,6 @@ class Stories(Gateway):
         ids, query = list(ids), _REDIRECTS
         rows = self._rows(query, stories.c.id, ids) + self._rows(query, stories.c.merged_into, ids)
         return {row.id: Redirect(row.merged_into, bool(row.is_retired)) for row in rows}
-
-    def redirect(self, targets: Mapping[str, str | None]) -> None:
-        """A story that is not known yet is opened."""
-        self._upsert(stories, [{"id": key, "merged_into": to} for key, to in targets.items()])
-
-    def open(self, ids: Iterable[str]) -> None:
-        self._upsert(stories, [{"id": story} for story in ids])
-
-    def stamp(self, ids: Iterable[str], seq: int) -> None:
-        """Note that something in these stories may have changed."""
-        self._set(stories.c.stamp, dict.fromkeys(sorted(ids), seq))
 
     def stamps(self, ids: Iterable[str]) -> dict[str, int]:
         """In the order given."""
@@ -99,40 +88,14 @@ class Stories(Gateway):
     def formed_members(self, *ids: str) -> list[str]:
         return [row.id for row in self._rows(_IDS, items.c.formed, ids)]
 
-    def form(self, places: Mapping[str, str], weights: str) -> None:
-        self._set(items.c.formed, places)
-        self._set(items.c.formed_by, dict.fromkeys(places, weights))
-
-    def serve(self, places: Mapping[str, str | None]) -> None:
-        self._set(items.c.story, places)
-
-    def retire(self, merged: str, into: str) -> None:
-        """Wherever `merged` stood, `into` stands from now on."""
-        self._upsert(stories, [{"id": merged, "merged_into": into, "is_retired": True}])
-        for column in (items.c.formed, items.c.story, former_stories.c.story):
-            self._connection.execute(
-                column.table.update().where(column == merged).values({column: into})
-            )
-        self.open([into])
-        self.redirect(dict.fromkeys(self.inhabited([into])))
-
-    def remember(self, seeds: Iterable[ItemState], seq: int) -> None:
-        """Keep what some weights made of these seeds, for when those weights come back."""
-        rows = [
-            {"item": s.id, "weights": s.formed_by, "seq": seq, "story": s.formed} for s in seeds
-        ]
-        self._upsert(former_stories, rows)
-
-    def remembered(self, ids: Iterable[str], weights: str) -> dict[str, tuple[str, int]]:
-        """The story that these weights gave each seed and until when, if it is uncorrected."""
+    def remembered(self, ids: Iterable[str], weights: str) -> dict[str, str]:
+        """The story that these weights gave each seed, if it is uncorrected."""
         query = select(former_stories).where(
             former_stories.c.weights == weights,
             former_stories.c.item == items.c.id,
             former_stories.c.seq >= items.c.revised,
         )
-        return {
-            row.item: (row.story, row.seq) for row in self._rows(query, former_stories.c.item, ids)
-        }
+        return {row.item: row.story for row in self._rows(query, former_stories.c.item, ids)}
 
     def _ends(self, queries: list[Query], **given: object) -> list[str]:
         found = {(*row,) for row in self._connection.execute(queries[0], given)}

@@ -3,7 +3,7 @@
 Null stands for a story's own thread, which has the story's number.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from sqlalchemy import Column, ColumnElement, bindparam, func, or_, select
 
@@ -19,7 +19,7 @@ _OF_A_THREAD = select(stories.c.id).where(
     | (stories.c.id == bindparam("first")) & stories.c.formed_thread.is_(None)
 )
 _LATEST_SEEDS = (
-    select(items.c.id, items.c.formed)
+    select(items.c.id)
     .where(items.c.formed.in_(_OF_A_THREAD), items.c.story.is_not(None), IS_ORIGINAL)
     .order_by(items.c.arrival.desc())
     .limit(bindparam("count"))
@@ -38,12 +38,9 @@ class Threads(Gateway):
     def formed(self, ids: Iterable[str]) -> dict[str, str]:
         return self._of(stories.c.formed_thread, ids)
 
-    def serve(self, threads: Mapping[str, str]) -> None:
-        self._set(stories.c.thread, threads)
-
     def stories(self, thread: str) -> list[str]:
         """Those that have articles, in the order in which they began."""
-        ours = select(stories.c.id).where(_is_in(stories.c.thread, thread))
+        ours = select(stories.c.id).where(is_in_thread(stories.c.thread, thread))
         query = select(items.c.story).where(items.c.story.in_(ours)).group_by(items.c.story)
         return list(
             self._connection.scalars(query.order_by(func.min(items.c.recency), items.c.story))
@@ -58,26 +55,14 @@ class Threads(Gateway):
         )
         return story and self.served([story])[story]
 
-    def latest_seeds(self, thread: str, count: int) -> list[tuple[str, str]]:
-        """Each with the story that the chain formed for it."""
+    def latest_seeds(self, thread: str, count: int) -> list[str]:
         given = {"thread": thread, "first": first_story(thread), "count": count}
-        return list(map(tuple, self._connection.execute(_LATEST_SEEDS, given)))
-
-    def join(self, younger: str, older: str) -> list[str]:
-        """Returns the stories that may be served otherwise for it."""
-        concerned = or_(_is_in(stories.c.formed_thread, younger), _is_in(stories.c.thread, younger))
-        found = list(self._connection.scalars(select(stories.c.id).where(concerned)))
-        self._connection.execute(
-            stories.update()
-            .where(_is_in(stories.c.formed_thread, younger))
-            .values(formed_thread=older)
-        )
-        return found
+        return list(self._connection.scalars(_LATEST_SEEDS, given))
 
     def _of(self, column: Column[str], ids: Iterable[str]) -> dict[str, str]:
         rows = self._rows(_THREADS, stories.c.id, ids)
         return {row.id: getattr(row, column.name) or own_thread(row.id) for row in rows}
 
 
-def _is_in(column: Column[str], thread: str) -> ColumnElement[bool]:
+def is_in_thread(column: Column[str], thread: str) -> ColumnElement[bool]:
     return or_(column == thread, (stories.c.id == first_story(thread)) & column.is_(None))

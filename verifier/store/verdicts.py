@@ -1,6 +1,5 @@
 """Every verdict that an editor gave, with who and when."""
 
-import msgspec
 from sqlalchemy import BigInteger, Column, ColumnElement, Double, Table, Text, select
 
 from verifier.model.decision import Outcome
@@ -23,9 +22,6 @@ verdicts = Table(
 
 class Verdicts(Gateway):
     """Lists are newest first."""
-
-    def save(self, verdict: Verdict) -> None:
-        self._insert(verdicts, [msgspec.structs.asdict(verdict)])
 
     def get(self, seq: int) -> Verdict | None:
         return next(iter(self._where(verdicts.c.seq == seq)), None)

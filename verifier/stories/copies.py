@@ -6,15 +6,17 @@ from msgspec.structs import replace
 
 from verifier.model.decision import Decision, pair_id
 from verifier.model.events import CopyChange
+from verifier.serving.reach import follow_copies
 from verifier.store import Session
 from verifier.store.decisions import Link
 from verifier.store.log import Quiet
+from verifier.store.writers.measured import Measured
 
 
 def mark_copies(
     session: Session, originals: dict[str, str | None], is_quiet: Quiet
 ) -> list[CopyChange]:
-    session.items.mark_copies(originals)
+    session.of(Measured).mark_copies(originals)
     return session.log.append((CopyChange(0, *each) for each in originals.items()), is_quiet)
 
 
@@ -33,10 +35,7 @@ def part_from_copies(
         if staying and staying[0] != original:
             marks |= dict.fromkeys(staying, staying[0]) | {staying[0]: None}
         heirs |= {key: staying[0] for key in copies if staying and key in items}
-        # What editors ruled on a text holds for each copy, wherever that goes.
-        rulings = {r.seq for found in session.rulings.covering(copies).values() for r in found}
-        ends = [*staying[:1], *(key for key in copies if key in items)]
-        session.rulings.cover((key, seq) for key in ends for seq in rulings)
+        follow_copies(session, copies, items.keys())
     inherited = _inherit_links(session, heirs, items.keys())
     return mark_copies(session, marks, is_quiet), inherited
 
@@ -44,7 +43,7 @@ def part_from_copies(
 def _inherit_links(
     session: Session, heirs: dict[str, str], leaving: Collection[str]
 ) -> list[Decision]:
-    links = [k for k in session.decisions.links_of(heirs) if k.verdict or (k.margin or 0) >= 0]
+    links = [k for k in session.decisions.links_of(heirs) if k.margin is not None and k.margin >= 0]
     items = session.items.get(
         {key for k in links for key in (k.seed, k.candidate)} | {*heirs.values()}
     )
@@ -60,13 +59,6 @@ def _inherit_links(
         ours = session.decisions.link(seed, candidate) or Link(
             pair_id(seed, candidate), seed, candidate
         )
-        if link.verdict and (link.verdict_seq or 0) > (ours.verdict_seq or 0):
-            verdict = {
-                "verdict": link.verdict,
-                "verdict_seq": link.verdict_seq,
-                "verdict_at": link.verdict_at,
-            }
-            session.decisions.save_links([replace(ours, **verdict)])
         if link.id in findings and not ours.measured:
             ends_now = {"id": ours.id, "seed": ours.seed, "candidate": ours.candidate}
             inherited[ours.id] = replace(findings[link.id].unquoted(), **ends_now)

@@ -1,14 +1,15 @@
 """The chain's stories as they will stand once the batch at hand is committed."""
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 
-from verifier.model.events import Action, Event, StoryMerge
-from verifier.serving.truths import Truths
+from verifier.model.events import Event, StoryMerge
+from verifier.model.profile import Profile
+from verifier.serving.reach import follow_companions
 from verifier.store import Session
 from verifier.store.items import ItemState
 from verifier.store.log import Quiet
+from verifier.store.writers.measured import Measured
 from verifier.stories.copies import mark_copies
 
 _SAMPLE_FROM_EACH_END = 2
@@ -16,8 +17,23 @@ _SAMPLE_FROM_EACH_END = 2
 _FETCHED_FROM_EACH_END = 16
 
 
+def keep_profiles(session: Session, profiles: Sequence[Profile]) -> None:
+    session.of(Measured).save_profiles(profiles)
+
+
+def retire(session: Session, merges: Mapping[str, str]) -> None:
+    """Each of these stories becomes part of another, for good."""
+    for merged, story in merges.items():
+        session.of(Measured).retire(merged, story)
+
+
+def unplace(session: Session, ids: Iterable[str]) -> None:
+    """These items have no story to come back to."""
+    session.of(Measured).form(dict.fromkeys(ids), None)
+
+
 class StoryDraft:
-    """Changes laid over what the store says. Only `write` writes."""
+    """Changes laid over what the store says. It knows nothing of editors. Only `write` writes."""
 
     def __init__(self, session: Session, seeds: Iterable[ItemState]) -> None:
         self.moved: dict[str, str] = {}
@@ -33,13 +49,11 @@ class StoryDraft:
     def read(self, ids: Iterable[str]) -> dict[str, ItemState]:
         ids = list(ids)
         self._items |= self._session.items.get(key for key in ids if key not in self._items)
-        return {key: self._items[key] for key in ids}
+        return {key: self._items[key] for key in ids if key in self._items}
 
     def story_of(self, key: str) -> str | None:
         story = self.moved.get(key) or self.read([key])[key].formed
-        while story in self.merged:
-            story = self.merged[story]
-        return story
+        return story and self.surviving(story)
 
     def sample(self, story: str) -> list[str]:
         """A story's first and latest members: how it began, and what it has become."""
@@ -48,16 +62,17 @@ class StoryDraft:
             dict.fromkeys(members[:_SAMPLE_FROM_EACH_END] + members[-_SAMPLE_FROM_EACH_END:])
         )
 
+    def members(self, story: str) -> list[ItemState]:
+        """All its live originals, in order of arrival."""
+        parts = [story, *(merged for merged in self.merged if self.surviving(merged) == story)]
+        found = self.read([*self._session.stories.formed_members(*parts), *self._known(story)])
+        ours = (m for m in found.values() if m.is_live and self.story_of(m.id) == story)
+        originals = (m for m in ours if not (m.copy_of or m.id in self.copies))
+        return sorted(originals, key=lambda member: member.arrival or 0)
+
     def size(self, story: str) -> int:
         """Exact for a small story; of a large one, only the ends are counted."""
         return len(self._remaining(story))
-
-    def is_curated(self, *stories: str | None, since: int = 0) -> bool:
-        """The chain adds to a story whose bounds an editor has drawn, and takes nothing from it."""
-        if not self._has_rulings:
-            return False
-        truths = Truths(self._session, (), filter(None, stories))
-        return any(truths.is_curated(story, since) for story in stories)
 
     def open(self, seed: str) -> None:
         """A story of its own, named after the seed's place in the log."""
@@ -90,24 +105,18 @@ class StoryDraft:
     ) -> tuple[list[Event], list[str]]:
         """Under the lock. Returns what it logged, and the items that are to be published."""
         touched = [*self.moved, *self.copies, *session.stories.formed_members(*self.merged)]
+        # An item that was corrected into a copy brings its links along to all the others.
+        corrected = (s for s in self.read(self.copies).values() if s.arrival != s.unjudged)
+        touched += session.items.copies(*{self.copies[item.id] for item in corrected})
         marks = mark_copies(session, dict(self.copies), is_quiet)
-        session.stories.open({*self.moved.values()})
-        session.stories.form(self.moved, weights)
-        for merged, story in self.merged.items():
-            session.stories.retire(merged, story)
+        session.of(Measured).form(self.moved, weights)
+        retire(session, self.merged)
+        follow_companions(session, self.companions)
         merges = (StoryMerge(0, story, merged) for merged, story in self.merged.items())
-        if self.companions and session.rulings.exist():
-            for seed, companion in self.companions.items():
-                rulings = Truths(session, [state := self.read([companion])[companion]]).covering(
-                    state
-                )
-                moves = (r for r in rulings if r.action in (Action.SPLIT, Action.MOVE))
-                session.rulings.cover((seed, ruling.seq) for ruling in moves)
         return [*marks, *session.log.append(merges, is_quiet)], touched
 
-    @cached_property
-    def _has_rulings(self) -> bool:
-        return self._session.rulings.exist()
+    def surviving(self, story: str) -> str:
+        return self.surviving(self.merged[story]) if story in self.merged else story
 
     def _with_copies(self, key: str) -> list[str]:
         return [key] if key in self._uncopied else self._session.items.copies(key)
@@ -155,7 +164,7 @@ class Hindsight(StoryDraft):
     ) -> tuple[list[Event], list[str]]:
         seeds = self.read(self.moved).values()
         leaving = (seed for seed in seeds if seed.formed and seed.formed_by != weights)
-        session.stories.remember(leaving, session.log.head())
+        session.of(Measured).remember(leaving, session.log.head())
         return super().write(session, weights, is_quiet)
 
     def _stored_ends(self, story: str, until: int | None = None) -> list[str]:

@@ -7,27 +7,16 @@ from itertools import product
 from statistics import fmean
 
 from verifier.model.events import story_age
+from verifier.scoring.tuning import Stories
 from verifier.store.items import ItemState
 from verifier.stories.draft import StoryDraft
-
-_STORIES_TRIED = 3
-# A link that only just passes is worth showing, but not worth building a story on.
-_JOIN = 0.3
-_MERGE = 0.0
-# By how much another story must fit better, for a seed to leave its own.
-_LOYALTY = 1.0
-# A story speaks through the half of its members that fit a seed best, since a big one has many
-# angles; but through at least two, and at most four.
-_VOICES = 2, 4
-# No one pair outweighs the rest, however sure it is; a contradiction says more than agreement.
-_LOUDEST_YES = 3.0
-_LOUDEST_NO = -5.0
 
 
 @dataclass(frozen=True)
 class Scores:
     """By how much pairs pass, from both ends. `judge` adds pairs, unless the lock is held."""
 
+    tuning: Stories
     margins: Mapping[str, Mapping[str, float]]
     same_text: Mapping[str, Sequence[str]]
     judge: Callable[[Sequence[tuple[str, str]]], None] = lambda pairs: None
@@ -36,8 +25,9 @@ class Scores:
         """The mean margin of these pairs, or of the `best` of them."""
         self.judge(pairs)
         known = [self.margins[a][b] for a, b in pairs if b in self.margins.get(a, ())]
-        heard = sorted(known, reverse=True)[:best] or [_LOUDEST_NO]
-        return fmean(max(_LOUDEST_NO, min(margin, _LOUDEST_YES)) for margin in heard)
+        no, yes = self.tuning.loudest_no, self.tuning.loudest_yes
+        heard = sorted(known, reverse=True)[:best] or [no]
+        return fmean(max(no, min(margin, yes)) for margin in heard)
 
     def passing(self, item: str) -> list[str]:
         """Best first."""
@@ -52,54 +42,55 @@ def place_all(
 
     Then the `doubted`, whose links have changed: latest first, so a founder keeps its story.
     """
-    # In one query, since the lock may be held.
+    # All that placing may need is read in one query, since the write lock may be held.
     draft.read(key for item in items for key in scores.margins.get(item.id, ()))
     for item in (item for item in items if item.is_searchable):
         if original := item.copy_of or _original(item, scores, draft):
             draft.mark_copy(item.id, original)
-        if not item.kind.is_seed or (item.formed and draft.is_curated(item.formed, item.story)):
+        if not item.kind.is_seed:
             continue
         if original and (story := draft.story_of(original)):
             draft.move(item.id, story)
         else:
             place(item.id, scores, draft)
     for item in sorted(draft.read(doubted).values(), key=lambda item: -(item.arrival or 0)):
-        is_free = item.is_live and not item.copy_of and item.formed
-        if is_free and not draft.is_curated(item.formed, item.story):
+        if item.is_live and not item.copy_of and item.formed:
             place(item.id, scores, draft)
     return draft
 
 
 def place(seed: str, scores: Scores, draft: StoryDraft) -> None:
-    current = draft.story_of(seed)
+    current, tuning = draft.story_of(seed), scores.tuning
     met = draft.read(scores.margins.get(seed, ()))
     stories = {key: draft.story_of(key) for key, other in met.items() if other.kind.is_seed}
     partners = [key for key in scores.passing(seed) if stories.get(key)]
-    tried = list(filter(None, dict.fromkeys(map(stories.get, partners))))[:_STORIES_TRIED]
+    tried = list(filter(None, dict.fromkeys(map(stories.get, partners))))[: tuning.tried]
 
     def support_of(story: str) -> float:
-        members = {*draft.sample(story), *(key for key in stories if stories[key] == story)} - {
-            seed
-        }
-        voices = min(max(math.ceil(draft.size(story) / 2), _VOICES[0]), _VOICES[1])
-        return scores.support([(seed, member) for member in sorted(members)], voices)
+        members = {*draft.sample(story), *(key for key in stories if stories[key] == story)}
+        voices = min(
+            max(math.ceil(draft.size(story) / 2), tuning.fewest_voices), tuning.most_voices
+        )
+        return scores.support([(seed, member) for member in sorted(members - {seed})], voices)
 
     support = {story: support_of(story) for story in tried}
-    welcoming = sorted((s for s in support if support[s] >= _JOIN), key=lambda s: -support[s])
+    welcoming = sorted(
+        (s for s in support if support[s] >= tuning.margin_to_join), key=lambda s: -support[s]
+    )
     is_alone = current is not None and draft.sample(current) == [seed]
     if not welcoming:
         if not is_alone:
             draft.open(seed)
         return
 
-    story, *others = sorted(welcoming, key=lambda s: -support[s] - _LOYALTY * (s == current))
+    story, *others = sorted(welcoming, key=lambda s: -support[s] - tuning.loyalty * (s == current))
     if current is None:
         draft.companions[seed] = next(key for key in partners if stories[key] == story)
     for other in others:
         # Only the stories' other members can join them: a round-up that fits both is no bridge.
         pairs = [p for p in product(draft.sample(story), draft.sample(other)) if seed not in p]
         older, younger = sorted((story, other), key=story_age)
-        if scores.support(pairs) >= _MERGE and not draft.is_curated(younger):
+        if scores.support(pairs) >= tuning.margin_to_merge:
             draft.merge(younger, story := older)
     if current and is_alone:
         draft.merge(current, story)

@@ -299,7 +299,7 @@ def _for_all_kinds(fitted: dict[Kind, KindWeights]) -> Weights:
     for kind in Kind:
         lender = next(near for near in (kind, *_KIN[kind]) if near in fitted)
         kinds[kind] = replace(fitted[lender], borrowed_from=None if lender is kind else lender)
-    return Weights(format=2, kinds=kinds)
+    return Weights.of(kinds)
 
 
 def _best_threshold(sets: Sequence[Measurements], weights: Weights) -> float:

@@ -85,8 +85,9 @@ def thread(services: Served, id: Id) -> Response:
 def item(services: Served, id: Id) -> Item:
     """Read an item as it is stored. Evidence offsets count characters of these fields."""
     with services.store.reading() as session:
-        stored = session.documents.items([id])
-        return stored[shown(session, id).id] if stored else services.live_item(id)
+        stored = session.documents.items([id]).get(id)
+    live = services.live_item(id)
+    return live.model_copy(update={"language": stored.language}) if stored else live
 
 
 @router.get("/stories", responses={200: described(shapes.StoryPage, "Newest first.")})

@@ -8,9 +8,9 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Response
 
-from verifier.console.case import other_holders
+from verifier.console import notices
 from verifier.console.fields import LAST_SEQ, Id, Seq
-from verifier.console.filters import counted, story_url
+from verifier.console.filters import story_url
 from verifier.console.rendering import already, redirect
 from verifier.console.rights import Editor
 from verifier.console.services import Served
@@ -29,18 +29,17 @@ Named = Annotated[Id, Form()]
 Back = Annotated[str, Form()]
 Place = Annotated[Seq, Form()]
 
-_VERDICTS = {
-    "PASSED": "Your verdict is saved: those two belong together.",
-    "FAILED": "Your verdict is saved: those two do not belong together.",
-    "none": "The verdict is taken back, and the score decides again.",
-}
-
 router = APIRouter()
 
 
-def done(events: list[Event], back: str, notice: str, again: str = "") -> Response:
-    """The editor's own entry comes first."""
-    return redirect(back, notice, seq=events[0].seq, again=again) if events else already(back)
+def done(
+    events: list[Event], back: str, notice: str, again: str = "", *, is_warning: bool = False
+) -> Response:
+    """The first event is the editor's own, which Undo names. A warning stands even without one."""
+    if not (events or is_warning):
+        return already(back)
+    seq = events[0].seq if events else None
+    return redirect(back, notice, is_warning=is_warning, seq=seq, again=again)
 
 
 @router.post("/verdict")
@@ -54,15 +53,13 @@ def verdict(
     again: Back = "",
     seen: Place = LAST_SEQ,
 ) -> Response:
-    outcome, notice = None if verdict == "none" else Outcome(verdict), _VERDICTS[verdict]
+    outcome = None if verdict == "none" else Outcome(verdict)
     with services.store.writing() as session:
         news = _correction(session, seen, seed, candidate)
         if news := news or _other_verdict(session, seen, user.name, seed, candidate, outcome):
             return _overtaken(again or back, news)
         events = give_verdict(session, user.name, seed, candidate, outcome)
-        holders = other_holders(session, shown(session, seed), shown(session, candidate))
-    if holders and outcome is Outcome.FAILED:
-        notice += f" It is still attached to {counted(holders, 'other article')} of the story."
+        notice = notices.after_verdict(session, seed, candidate, outcome)
     return done(events, back, notice, again)
 
 
@@ -79,7 +76,8 @@ def pin(
         if news := _correction(session, seen, item):
             return _overtaken(back, news)
         events = actions.pin(session, user.name, item, story)
-    return done(events, back, "Pinned. It now comes first beside every article of this story.")
+        notice, falls_short = notices.after_placing(session, item, story, "Pinned", "comes first")
+    return done(events, back, notice, is_warning=falls_short)
 
 
 @router.post("/attach")
@@ -90,9 +88,8 @@ def attach(
         if news := _correction(session, seen, item):
             return _overtaken(story_url(story), news)
         events = actions.attach(session, user.name, item, story)
-    return done(
-        events, story_url(story), "Attached to every article of this story, later ones too."
-    )
+        notice, falls_short = notices.after_placing(session, item, story, "Attached", "is shown")
+    return done(events, story_url(story), notice, is_warning=falls_short)
 
 
 @router.post("/exclude")

@@ -7,10 +7,12 @@ from fastapi import APIRouter, Form, Query, Request, Response
 from verifier.console.fields import Id, Text
 from verifier.console.filters import story_url
 from verifier.console.pages.actions import Back, Named, done
-from verifier.console.rendering import NavEntry, render
+from verifier.console.rendering import NavEntry, redirect, render
 from verifier.console.rights import Editor
 from verifier.console.services import Served
 from verifier.editorial import actions
+from verifier.editorial.actions import PictureBarredError
+from verifier.front.cards import card_of
 from verifier.front.threads import thread_of
 from verifier.linguistics.language_names import LANGUAGES
 from verifier.store.coverage import Coverages
@@ -97,5 +99,17 @@ def headline(
 
 @router.post("/hero")
 def hero(services: Served, user: Editor, story: Named, item: Named) -> Response:
-    events = services.act(actions.hero, user.name, story, item)
-    return done(events, story_url(story), "That is the story's main picture now.")
+    try:
+        with services.store.writing() as session:
+            before = card_of(session, session.stories.resolve(story) or story)
+            events = actions.hero(session, user.name, story, item)
+            after = card_of(session, before.story)
+    except PictureBarredError as error:
+        return redirect(story_url(story), f"Not saved. {error}", is_warning=True)
+    is_same = before.hero and after.hero and before.hero.thumbnail == after.hero.thumbnail
+    notice = (
+        "It was the main picture already, and now stays so."
+        if is_same
+        else "That is the story's main picture now."
+    )
+    return done(events, story_url(story), notice)

@@ -8,7 +8,6 @@ from verifier.console.fields import Id, Text
 from verifier.console.filters import address, item_url, story_url
 from verifier.console.rendering import redirect, render
 from verifier.console.services import Served
-from verifier.model.events import Action
 from verifier.retrieval.search.addresses import is_address
 from verifier.serving.box import related_box
 from verifier.serving.items import UnknownItemError, not_shown, shown
@@ -27,7 +26,7 @@ def item(request: Request, services: Served, id: Id) -> Response:
         related, missed = related_box(session, state), near_misses(session, state)
         reasons = reasons_for(session, missed)
         copies = [key for key in session.items.copies(state.original) if key != id]
-        rulings = set(Truths(session, [state]).covering(state))
+        exclusions = Truths(session, [state]).exclusions(state)
     listed = (entry.id for entry in (*related[:_LISTED], *missed))
     items = services.live_items([id, *listed, *copies[:_LISTED]])
     if id not in items:
@@ -42,7 +41,7 @@ def item(request: Request, services: Served, id: Id) -> Response:
         missed=missed,
         reasons=reasons,
         copies=copies,
-        exclusions=[ruling for ruling in rulings if ruling.action is Action.EXCLUDE],
+        exclusions=exclusions,
     )
 
 

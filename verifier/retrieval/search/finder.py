@@ -12,6 +12,7 @@ from verifier.retrieval.follower import Follower
 from verifier.retrieval.search.addresses import at_address, is_address
 from verifier.retrieval.search.postings import Postings, Readings
 from verifier.retrieval.search.readings import readings
+from verifier.serving.items import live_items
 from verifier.store import Session
 from verifier.store.items import ItemState
 
@@ -69,7 +70,7 @@ class Finder:
                 if state.is_searchable and state.kind in kinds and len(best) < limit:
                     best.setdefault(state.original, (state, scores[state.id]))
             scores = dict(islice(ranked, limit))
-        items = session.documents.items(state.id for state, _ in best.values())
+        items = live_items(session, (state.id for state, _ in best.values()))
         return [Found(items[s.id], s, score) for s, score in best.values() if s.id in items]
 
     def catch_up(self, session: Session) -> None:

@@ -1,8 +1,8 @@
 """The sentence of an item that a query is looking for."""
 
-import re
 from collections.abc import Iterator
 
+from verifier.linguistics.sentences import split_sentences
 from verifier.linguistics.words import WORD, stem, term, terms
 from verifier.model.item import Item
 from verifier.retrieval.search.readings import places_of
@@ -10,12 +10,6 @@ from verifier.retrieval.search.readings import places_of
 LONGEST_SNIPPET = 240
 
 _LONGEST_READ = 60_000
-# A stop after "Mr", "Sen" or "U.S" ends no sentence.
-_BREAK = re.compile(
-    r"\n\s*|(?<=[.!?])(?<![A-Z]\.)(?<![A-Z][a-z]\.)(?<![A-Z][a-z]{2}\.)\s+(?=[A-Z“\"])"
-    r"|(?<=[.!?][”\"])\s+(?=[A-Z“\"])"
-)
-_ANY_BREAK = re.compile(r"\n\s*|(?<=[^\W\d]{3}[.!?؟])\s+|(?<=[。！？])")
 _LONGEST_GLOSSED = 8000
 
 
@@ -33,11 +27,14 @@ def best_sentence(item: Item, query: str, language: str = "en") -> str:
     """The sentence of the text with most of the query's words; of equals, the first."""
     if language != "en":
         text = item.text[:_LONGEST_GLOSSED] or item.title
-        sentences = ((each, places_of(query, each, language)) for each in _ANY_BREAK.split(text))
+        sentences = (
+            (each, places_of(query, each, language))
+            for each in split_sentences(text, language) or [""]
+        )
         best, places = max(sentences, key=lambda found: len(found[1]))
         return _around(best, places[0][0] if places else 0)
     wanted = set(terms(query))
-    opening = next(iter(_BREAK.split(item.text[:LONGEST_SNIPPET].strip())), "")
+    opening = next(iter(split_sentences(item.text[:LONGEST_SNIPPET])), "")
     return max(
         [opening or ", ".join(item.tags)[:LONGEST_SNIPPET], *_sentences(item, query)],
         key=lambda sentence: len(wanted.intersection(terms(sentence))),
@@ -49,7 +46,7 @@ def _sentences(item: Item, words: str) -> Iterator[str]:
     starts = [stem(word)[:6].rstrip("ie") for word in WORD.findall(words) if term(word)]
     for line in (item.text[:_LONGEST_READ] or item.title).splitlines():
         if any(map(line.lower().__contains__, starts)):
-            for sentence in _BREAK.split(line):
+            for sentence in split_sentences(line):
                 if places := [at for at in map(sentence.lower().find, starts) if at >= 0]:
                     yield _around(sentence, min(places))
 

@@ -5,13 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from verifier.analysis.english.parser import Parser
+from verifier.linguistics.sentences import sentences
 from verifier.linguistics.syntax import Token
 from verifier.linguistics.words import Span
 from verifier.vocabulary.texts import Progress, Text
 
 PARSED_WORDS = 3_000_000
 
-_SENTENCE = re.compile(r"\S.*?(?:[a-z]{3}[.!?][”\"’]?(?= [A-Z“\"])|$)", re.MULTILINE)
 _LOWER_CASE_WORD = re.compile(r"\b[a-z]{3,}\b")
 _LONGEST_SENTENCE = 500
 _FEWEST_USES = 8  # a rarer word will not reach the map anyway
@@ -19,10 +19,9 @@ _ENOUGH_USES = 100
 _TEXTS_A_BATCH = 100
 
 
-def sentences(text: str) -> Iterator[Span]:
-    """A run-on line is cut short."""
-    for match in _SENTENCE.finditer(text):
-        yield match.start(), min(match.end(), match.start() + _LONGEST_SENTENCE)
+def passages(text: str) -> Iterator[Span]:
+    """Its sentences, of which a run-on one is cut short."""
+    return ((start, min(end, start + _LONGEST_SENTENCE)) for start, end in sentences(text))
 
 
 def parse_sample(
@@ -47,7 +46,7 @@ def _richest_sentences(texts: Sequence[Text], most_words: int) -> dict[int, list
 
     distinct: dict[int, tuple[float, int, int, Span]] = {}  # boilerplate counts once
     for at, text in enumerate(texts):
-        for start, end in sentences(text.content):
+        for start, end in passages(text.content):
             sentence = text.content[start:end]
             words = sentence.count(" ") + 1
             richness = sum(map(worth.__getitem__, _LOWER_CASE_WORD.findall(sentence))) / (words + 5)

@@ -1,0 +1,24 @@
+"""Short names for what an item says. Stores keep them, so a change here needs a migration."""
+
+import hashlib
+
+from verifier.model.item import Item
+
+_JUDGED = {
+    "kind", "title", "text", "published", "language", "category", "tags", "location", "credit",
+}  # fmt: skip
+
+
+def content_digest(item: Item) -> str:
+    """Of all that the rules read."""
+    return digest(item.model_dump_json(include=_JUDGED))
+
+
+def listed_digest(item: Item) -> str:
+    """Of what a feed's entry says and allows, whatever its dates and addresses."""
+    fields = _JUDGED - {"published"} | {"status", "embargoed_until", "expires"}
+    return digest(item.model_dump_json(include=fields))
+
+
+def digest(text: str) -> str:
+    return hashlib.blake2b(text.encode(errors="replace"), digest_size=10).hexdigest()

@@ -1,0 +1,84 @@
+"""What feeds last listed, keys for pictures' addresses, and how far merges and splits reach."""
+
+import json
+import zlib
+
+import sqlalchemy as sa
+from alembic import op
+
+from verifier.model.addresses import picture_keys
+from verifier.model.item import Item
+
+revision = "0011"
+down_revision = "0010"
+
+
+def upgrade() -> None:
+    op.create_table(
+        "listings",
+        sa.Column("item", sa.Text, primary_key=True),
+        sa.Column("feed", sa.Text, primary_key=True),
+        sa.Column("words", sa.Text, nullable=False),
+        sa.Column("whole", sa.Text, nullable=False),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "deferred",
+        sa.Column("item", sa.Text, primary_key=True),
+        sa.Column("holder", sa.Text, primary_key=True, index=True),
+        sa.Column("content", sa.Text, nullable=False, comment="JSON"),
+    )
+    for name in ("picture_key", "thumbnail_key", "brought_by"):
+        op.add_column("items", sa.Column(name, sa.Text))
+    op.add_column(
+        "items", sa.Column("is_package", sa.Boolean, nullable=False, server_default=sa.false())
+    )
+    op.add_column(
+        "covered", sa.Column("is_named", sa.Boolean, nullable=False, server_default=sa.true())
+    )
+    op.add_column("covered", sa.Column("formed", sa.Text))
+    op.execute("UPDATE items SET section = NULL WHERE digest = ''")
+    _key_the_pictures()
+    for name in ("picture_key", "thumbnail_key"):
+        op.create_index(f"ix_items_{name}", "items", [name, "kind"])
+    _keep_curated_stories()
+    _rename_the_gate()
+
+
+def _key_the_pictures() -> None:
+    connection, after = op.get_bind(), ""
+    page = sa.text("SELECT id, item FROM documents WHERE id > :after ORDER BY id LIMIT 1000")
+    update = sa.text(
+        "UPDATE items SET picture_key = :picture_key, thumbnail_key = :thumbnail_key WHERE id = :id"
+    )
+    while rows := connection.execute(page, {"after": after}).all():
+        after = rows[-1].id
+        items = (Item.model_validate_json(zlib.decompress(row.item)) for row in rows)
+        connection.execute(update, [{"id": item.id, **picture_keys(item)} for item in items])
+
+
+def _keep_curated_stories() -> None:
+    op.execute(
+        "INSERT INTO covered (item, ruling, is_named, formed) "
+        "SELECT items.id, rulings.seq, false, items.formed FROM rulings JOIN items "
+        "ON items.story = rulings.story OR items.story = rulings.previous "
+        "WHERE rulings.is_in_force AND rulings.action IN ('merge', 'split') "
+        "ON CONFLICT (item, ruling) DO UPDATE SET formed = excluded.formed"
+    )
+
+
+def _rename_the_gate() -> None:
+    connection, after = op.get_bind(), 0
+    page = sa.text(
+        "SELECT decisions.seq, decision FROM decisions JOIN pairs ON pairs.id = decisions.pair "
+        "JOIN items ON items.id = pairs.candidate AND items.kind IN ('image', 'video') "
+        "WHERE decisions.seq > :after ORDER BY decisions.seq LIMIT 1000"
+    )
+    update = sa.text("UPDATE decisions SET decision = :decision WHERE seq = :seq")
+    while rows := connection.execute(page, {"after": after}).all():
+        after = rows[-1].seq
+        for seq, packed in rows:
+            if (decision := json.loads(zlib.decompress(packed)))["gate"] == "offered":
+                decision["gate"] = decision["breakdown"][-1]["signal"] = "came_inside"
+                packed = zlib.compress(json.dumps(decision).encode())
+                connection.execute(update, {"seq": seq, "decision": packed})

@@ -1,0 +1,1 @@
+"""One writer for each truth, and one for what is served. `make lint` keeps each to its owner."""

@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -16,10 +17,10 @@ SITE, CASE = "https://gazette.test/", "https://gazette.test/case"
 CHARGED, QUESTIONED = "Police charge Ivo Tarn with fraud", "Police question a man over fraud"
 
 
-def feed(title, name="top", updated="2026-03-04T09:00Z", host="gazette.test"):
+def feed(title, name="top", updated="2026-03-04T09:00Z", host="gazette.test", more=""):
     return records(f"""<feed xmlns="http://www.w3.org/2005/Atom"><title>Gazette</title>
       <link href="{SITE}"/><link rel="self" href="https://{host}/{name}"/>
-      <entry><title>{title}</title><link href="{CASE}"/><updated>{updated}</updated></entry>
+      <entry><title>{title}</title><link href="{CASE}"/><updated>{updated}</updated>{more}</entry>
       </feed>""")
 
 
@@ -41,7 +42,11 @@ def test_the_latest_change_is_shown_however_often_feeds_repeat_themselves(ingest
 
 
 def test_a_feed_that_lags_from_the_start_undoes_no_correction(quick):
-    for listing in (feed(CHARGED), feed(QUESTIONED), feed(CHARGED, "local")):
+    for listing in (
+        feed(CHARGED),
+        feed(QUESTIONED),
+        feed(CHARGED, "local", more='<category term="Crime"/>'),
+    ):
         quick.process(listing)
     assert shown(quick) == {CASE: QUESTIONED}
 
@@ -91,3 +96,21 @@ def test_a_wordpress_post_is_shown_only_while_the_public_can_read_it(quick):
     assert shown(quick) == {}
     (skip,) = read(export("publish", "nav_menu_item"))
     assert "nav_menu_item" in skip.reason
+
+
+def test_a_new_date_alone_blocks_no_correction_and_lifts_no_cancellation(quick):
+    dated = partial(feed, more="<published>2026-03-04T09:00Z</published>")
+    for name in ("top", "local"):
+        quick.process(dated(CHARGED, name))
+    quick.process(dated(CHARGED, "local", updated="2026-03-04T11:00Z"))
+    quick.process(dated(QUESTIONED, updated="2026-03-04T10:55Z"))
+    assert shown(quick) == {CASE: QUESTIONED}
+    send(quick, {"id": CASE, "status": "canceled", "updated": "2026-03-04T12:00Z"})
+    quick.process(dated(QUESTIONED, "crime", updated="2026-03-04T13:00Z"))
+    assert shown(quick) == {}
+
+
+def test_a_scheduled_post_goes_live_when_the_sites_feed_lists_it(quick):
+    quick.process(records(export("future")))
+    quick.process(feed(CHARGED))
+    assert shown(quick) == {CASE: CHARGED}

@@ -13,6 +13,7 @@ from verifier.editorial import actions
 from verifier.editorial.verdicts import give_verdict
 from verifier.lifecycle.purge import purge
 from verifier.lifecycle.retention import apply_retention
+from verifier.model.addresses import picture_key
 from verifier.model.decision import Outcome
 from verifier.model.item import Status
 from verifier.readers import parse_item
@@ -84,6 +85,7 @@ def test_editors_keep_a_picture_out_under_every_name(places, store):
         ("DO NOT USE: the ferry aground.", True),
         ("KILL BILL star Uma Thurman arrives.", False),
         ("POLICE KILL A BEAR", False),
+        ("VIDEO: WITHDRAWAL OF TROOPS BEGINS", False),
         ("Do not use: a sign on the pier.", False),
     ],
 )
@@ -159,3 +161,27 @@ def test_retention_spares_what_is_still_news(ingest, store):
         kept = set(session.items.with_text(source=None, before=None))
         assert live_items(session, ["today"])["today"].thumbnail == ADDRESS
     assert kept == {"today", "file photo", "live blog", "corrected", "report"}
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "are_one"),
+    [
+        ("976/a/ladder-at-dawn.jpg", "240/a/ladder-at-dawn.jpg", True),
+        ("w_300,h_200,c_fill/ladder.jpg", "ladder-scaled.jpg?itok=7", True),
+        ("1/55_0123456789_b.jpg", "1/55_0123456789_m.jpg", True),
+        ("2025/ladder-at-dawn.jpg", "2026/ladder-at-dawn.jpg", False),
+        ("render.jpg?id=1", "render.jpg?id=2", False),
+        ("gallery#1", "gallery#2", False),
+    ],
+)
+def test_a_picture_has_one_key_in_all_its_sizes(one, other, are_one):
+    keys = picture_key(f"https://img.test/{one}"), picture_key(f"http://img.test/{other}")
+    assert (keys[0] == keys[1]) == are_one
+
+
+@pytest.mark.parametrize("is_early", [False, True])
+def test_a_picture_stays_down_though_its_takedown_was_early_or_its_id_is_reused(quick, is_early):
+    photo, kill = sample(PHOTO, url=ADDRESS, version=1), {"id": PHOTO, "status": "canceled"}
+    send(quick, *([kill, photo] if is_early else [photo, kill, sample(PHOTO, version=2)]))
+    send(quick, sample(PHOTO, id="again", url=ADDRESS))
+    assert shown(quick).keys() == (set() if is_early else {PHOTO})

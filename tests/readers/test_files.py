@@ -107,7 +107,8 @@ def test_a_table_as_excel_encodes_it(encoding: str) -> None:
     ],
 )
 def test_a_table_in_another_code_page(title: str, encoding: str) -> None:
-    assert items(f"id;title\r\n1;{title}\r\n".encode(encoding))[0].title == title
+    first = "Café – bar" if encoding != "cp1251" else "Bar"
+    assert items(f"id;title\r\n0;{first}\r\n1;{title}\r\n".encode(encoding))[1].title == title
 
 
 def test_a_workbook_of_items_and_pairs() -> None:

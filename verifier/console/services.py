@@ -60,10 +60,10 @@ class Services:
             return item
         raise not_shown(item_id)
 
-    def live_items(self, ids: Iterable[str]) -> dict[str, Item]:
+    def live_items(self, ids: Iterable[str], story: str | None = None) -> dict[str, Item]:
         """Those of the items that may be shown now."""
         with self.store.reading() as session:
-            return live_items(session, ids)
+            return live_items(session, ids, story)
 
     def lead_of(self, story: str) -> Item | None:
         """The article that a story's page is named after."""

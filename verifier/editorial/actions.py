@@ -136,6 +136,8 @@ def hero(session: Session, editor: str, story: str, item: str) -> list[Event]:
     chosen, (story, _) = shown(session, item), _story(session, story)
     if not any(web_address(found.thumbnail) for found in live_items(session, [item]).values()):
         raise VerifierError(f"The item {item!r} has no thumbnail to show.")
+    if chosen.kind.is_seed and chosen.story != story:
+        raise VerifierError(f"The item {item!r} is not in the story {story}.")
     is_kept_out = Truths(session, [chosen], [story]).exclusion(chosen, story)
     if is_kept_out or barred_thumbnails(session, [chosen], story):
         raise PictureBarredError(

@@ -110,7 +110,7 @@ def _put_in_force(
 
 
 def _move(session: Session, verdict: Verdict) -> Ruling | None:
-    """A yes brings a lone article into the other's story. A no sends out one that it alone held."""
+    """A yes moves a lone article to the other's story. A no moves out one with no other link."""
     one, other = shown(session, verdict.seed), shown(session, verdict.candidate)
     is_yes = verdict.verdict is Outcome.PASSED
     if not (one.story and other.story) or is_yes == (one.story == other.story):

@@ -126,7 +126,7 @@ def _hero(
     for key in (k for k in ids if k in states.keys() - barred):
         item = live_items(session, [key]).get(key)
         if item and (address := web_address(item.thumbnail)):
-            if truths.exclusion(states[key], story):
+            if states[key].story not in (None, story) or truths.exclusion(states[key], story):
                 continue
             if item.kind.is_seed:
                 return Hero(key, address, None, item.source)

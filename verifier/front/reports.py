@@ -81,7 +81,7 @@ def read_reports(session: Session, seeds: Sequence[ItemState]) -> list[LeadRepor
 
 
 def _first_sentence(text: str, language: str) -> list[str]:
-    """Without a parse, only the first is sure to need no other."""
+    """If it is whole. Without a parse, we cannot tell whether later ones stand alone."""
     first = next(iter(split_sentences(text.lstrip()[: 2 * _LONGEST_SENTENCE], language)), "")
     sentence = " ".join(first.split())
     fewest = _FEWEST_CHARACTERS if _STOP.search(sentence) else _FEWEST_CHARACTERS_WITHOUT_A_STOP

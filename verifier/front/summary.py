@@ -54,7 +54,7 @@ def by_merit(reports: Sequence[LeadReport]) -> list[LeadReport]:
 
 
 def summarize(best_first: Sequence[LeadReport]) -> list[Sentence]:
-    """Each sentence in turn has most of what several reports share and is not yet said."""
+    """Each next sentence adds most of the words that several reports share."""
     best_first = [report for report in best_first if report.language == best_first[0].language]
     shared = _shared(best_first)
     lead = best_first[0].embedding

@@ -5,10 +5,10 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from verifier.lifecycle.digests import content_digest, digest
+from verifier.lifecycle.digests import content_digest, digest, superseded
 from verifier.lifecycle.holdings import Holdings
 from verifier.lifecycle.identity import Identities
-from verifier.lifecycle.listings import Listings, says_the_same, speaks_for, superseded
+from verifier.lifecycle.listings import Listings, says_the_same, speaks_for
 from verifier.lifecycle.table import Effect, Order, already_past, effect_of, latest_meant, order_of
 from verifier.model.addresses import picture_keys
 from verifier.model.item import Item, Status
@@ -62,8 +62,8 @@ class Deliveries(Holdings):
         records = [identities.resolve(record) for record, _ in deliveries]
         batch = cls(session, records, due)
         for record, (_, route) in zip(records, deliveries, strict=True):
-            if batch._is_a_delivery(record):
-                batch._take(record, route)
+            if delivery := batch._delivery_in(record):
+                batch._take(delivery, route)
         batch.settle()
         batch._take_deferred()
         batch.aliases = {alias for alias in identities.learned if alias.item not in batch._usurped}
@@ -94,32 +94,32 @@ class Deliveries(Holdings):
     def _all_held(self) -> list[str]:
         return [key for key in self.states if self._holders[key]]
 
-    def _is_a_delivery(self, record: Record) -> bool:
-        """Not if it is refused, is read a second time, or is no news from its feed."""
+    def _delivery_in(self, record: Record) -> Record | None:
+        """None if it is refused, is read a second time, or is no news from its feed."""
         item = record.item
         old = self.states.get(item.id) or ItemState(id=item.id)
         if record.receipt and _receipt(record) in self._replayed:
-            return False
+            return None
         if cause := self._fault(item, old):
             self.refusals.append(Refusal(record.origin, cause))
             self._refused.add(item.id)
-            return False
+            return None
         self._refused.discard(item.id)
         if record.receipt:
             self._replayed.add(_receipt(record))
             self.receipts.add(_receipt(record))
-        if (
-            item.status is Status.USABLE and self._came_in_vain(record)
-        ) or self.listings.is_old_news(record, old):
-            return False
+        if item.status is Status.USABLE and self._came_in_vain(record, old):
+            return None
+        if not (news := self.listings.news_in(record, old)):
+            return None
         if record.feed and not speaks_for(record.feed, old):
             self._usurped.add(item.id)
             if item.status is not Status.USABLE or not says_the_same(record, old):
                 self._skip(
                     record, f"came from elsewhere, so a feed of {record.feed.host} cannot change it"
                 )
-            return False
-        return True
+            return None
+        return news
 
     def _take(self, record: Record, route: Route) -> None:
         item = record.item
@@ -132,14 +132,15 @@ class Deliveries(Holdings):
                     self._skip(record, "is judged as stored; send corrections as items")
             case Effect.TAKE:
                 new = self._taken(record, old, route)
-            case Effect.TAKE_IF_RELEASED if _is_released(item, old):
+            case Effect.TAKE_IF_RELEASED if _is_released(record, old):
                 new = self._taken(record, old, route)
             case Effect.TAKE_IF_RELEASED:
-                new = _noted(item, old)
+                new = _located(item, _noted(item, old))
                 self._skip(record, "stays withheld until a later version, or one marked usable")
             case Effect.HIDE:
                 new = self._hidden(record, old)
             case Effect.STAY_HIDDEN:
+                new = _located(item, old)
                 self._skip(record, "stays canceled until it comes in a later version")
             case Effect.STALE if item.status is not Status.USABLE:
                 self._skip(record, "has a later revision than this takedown, which is ignored")
@@ -164,13 +165,14 @@ class Deliveries(Holdings):
             return f"it came inside {item.parent!r}, which was refused"
         return None
 
-    def _came_in_vain(self, record: Record) -> bool:
+    def _came_in_vain(self, record: Record, old: ItemState) -> bool:
         """Whether it is nested in a delivery that was not taken."""
         if not (container := record.inside):
             return False
         known = self._state(container.id)
         is_stale = known is not None and order_of(container, known) is Order.EARLIER
-        return is_stale or container.id not in self._holders[record.item.id]
+        may_wait = container.status is Status.WITHHELD and old.is_live
+        return is_stale or not (may_wait or container.id in self._holders[record.item.id])
 
     def _skip(self, record: Record, fate: str) -> None:
         self.skips.append(Skip(record.origin, f"the item {record.item.id!r} {fate}"))
@@ -179,9 +181,7 @@ class Deliveries(Holdings):
         item = record.item
         if item.id not in self.states:
             self._skip(record, "is not stored; its takedown is kept, in case it comes")
-        new = replace(_noted(item, old), status=item.status)
-        if not (old.digest or old.addresses):
-            new = replace(new, kind=item.kind, **picture_keys(item))
+        new = _located(item, replace(_noted(item, old), status=item.status))
         if new == old:
             return old
         at = min(latest_meant(item) or self._now, self._now)
@@ -200,12 +200,26 @@ class Deliveries(Holdings):
                 self._skip(record, f"keeps its words until {parent!r} is on show")
             return old
         if content != old.content_digest and old.digest:
-            self.receipts.add(superseded(item.id, old.content_digest))
+            self._supersede(item)
             self.deferred = {key: each for key, each in self.deferred.items() if key[0] != item.id}
+        if (
+            old.is_taken_down
+            and old.addresses
+            and old.addresses.isdisjoint(picture_keys(item).values())
+        ):
+            # Another picture has taken its id, and the first is to stay down.
+            gone = f"taken down {min(old.addresses)}"
+            self.states[gone] = replace(
+                _located(item, ItemState(id=gone)),
+                status=old.status,
+                picture_key=old.picture_key,
+                thumbnail_key=old.thumbnail_key,
+            )
         self.contents[item.id] = item
         route = old.route if old.digest and old.route is not Route.UNLISTED else route
         published, embargo = _seconds(item.published), _seconds(item.embargoed_until)
-        received = old.received if old.arrival or old.digest else self._now  # and not as a draft
+        # The arrival of a draft does not count.
+        received = old.received if old.arrival or old.digest else self._now
         # A date in the future must not hold a place in the index for ever.
         recency = min(filter(None, (published, max(received, embargo or 0))))
         return replace(
@@ -227,6 +241,12 @@ class Deliveries(Holdings):
             recency=_ARCHIVE_RECENCY + received if route is Route.ARCHIVE else recency,
             **picture_keys(item),
         )
+
+    def _supersede(self, item: Item) -> None:
+        stored = self._session.documents.items([item.id]) if self._session else {}
+        former = self.contents.get(item.id) or stored.get(item.id)
+        if former and superseded(former) != superseded(item):
+            self.receipts.add(superseded(former))
 
     def _regroup(self, record: Record, parent: str | None, old: ItemState) -> None:
         """What the item now holds, and what holds it."""
@@ -252,7 +272,9 @@ class Deliveries(Holdings):
     def _note_package(self, package: Item) -> None:
         """A member stays though a later version leaves it out. Only the package's kill takes it."""
         old = self._state(package.id) or ItemState(id=package.id, received=self._now)
-        if old.digest or effect_of(package, old) is not Effect.TAKE:
+        effect = effect_of(package, old)
+        is_released = effect is Effect.TAKE_IF_RELEASED and "status" in package.model_fields_set
+        if old.digest or not (effect is Effect.TAKE or is_released):
             return
         if old.is_taken_down:
             self._load([package.id])
@@ -274,16 +296,26 @@ def _is_a_mere_mention(item: Item, old: ItemState, route: Route) -> bool:
     return route is Route.UNLISTED and is_listed and order_of(item, old) is Order.UNORDERED
 
 
-def _is_released(item: Item, old: ItemState) -> bool:
-    """It is marked usable, and neither was overtaken by its takedown nor is just sent once more."""
+def _is_released(record: Record, old: ItemState) -> bool:
+    """It is marked usable, or a feed has published what was only a draft.
+
+    That does not go for the revision that was on show, nor for one that its takedown overtook.
+    """
+    item = record.item
+    is_published = "status" in item.model_fields_set or bool(record.feed and not old.arrival)
     is_dated = item.version or latest_meant(item)
     is_sent_again = is_dated and old.digest and old.content_digest == content_digest(item)
-    was_known = bool(old.content_digest or old.addresses)
-    return "status" in item.model_fields_set and was_known and not is_sent_again
+    return is_published and bool(old.content_digest or old.addresses) and not is_sent_again
+
+
+def _located(item: Item, old: ItemState) -> ItemState:
+    """A picture that was taken down before it came bars its addresses, once they are known."""
+    is_unseen = not (old.digest or old.arrival or old.addresses)
+    return replace(old, kind=item.kind, **picture_keys(item)) if is_unseen else old
 
 
 def _noted(item: Item, old: ItemState) -> ItemState:
-    """With what later deliveries will be compared to."""
+    """The old state, with this delivery's source, version and date."""
     times = list(filter(None, map(already_past, (_seconds(item.updated), old.updated))))
     is_takedown = item.status is not Status.USABLE
     return replace(

@@ -20,5 +20,10 @@ def listed_digest(item: Item) -> str:
     return digest(item.model_dump_json(include=fields))
 
 
+def superseded(item: Item) -> tuple[str, str]:
+    """The receipt that marks an item's headline and text as corrected away, or purged."""
+    return item.id, f"superseded {digest(repr((item.title, item.text)))}"
+
+
 def digest(text: str) -> str:
     return hashlib.blake2b(text.encode(errors="replace"), digest_size=10).hexdigest()

@@ -33,7 +33,7 @@ class Holdings:
         return {(item, holder) for item, holders in self._holders.items() for holder in holders}
 
     def settle(self) -> None:
-        """Work out who may be shown from the bottom up, so that no two can uphold each other."""
+        """Work out who may be shown, from all hidden, lest two that hold each other stay live."""
         self._find_taken_down_pictures()
         for key, state in self.states.items():
             times = () if state.is_taken_down else (state.embargoed_until, state.expires)

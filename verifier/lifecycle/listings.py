@@ -1,9 +1,12 @@
 """Which of a feed's entries are deliveries: those that it has changed, and has a right to."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 
-from verifier.lifecycle.digests import content_digest, digest, listed_digest
+from verifier.lifecycle.digests import content_digest, digest, listed_digest, superseded
+from verifier.lifecycle.table import Order, order_of
+from verifier.model.item import Status
 from verifier.readers import Record
 from verifier.readers.identity import host_of
 from verifier.readers.outcome import Feed
@@ -18,33 +21,52 @@ class Listings:
         self.changed: dict[tuple[str, str], Listing] = {}
         listed = [record.item for record in records if record.feed]
         self._stored = session.items.listings(item.id for item in listed) if session else {}
-        wanted = {superseded(item.id, content_digest(item)) for item in listed}
+        wanted = set(map(superseded, listed))
         self._superseded = session.items.receipts(wanted) if session else set()
 
-    def is_old_news(self, record: Record, old: ItemState) -> bool:
-        """Whether a feed only goes on listing what it did, or lags behind a correction."""
+    def news_in(self, record: Record, old: ItemState) -> Record | None:
+        """None if a feed only goes on listing what it did, or lags behind another source."""
         if not record.feed:
-            return False
+            return record
         item, key = record.item, (record.item.id, digest(record.feed.name))
-        now = Listing(listed_digest(item), digest(f"{item.model_dump_json()} {record.holds}"))
-        last = self.changed.get(key) or self._stored.get(key)
-        if now == last:
-            return True
-        self.changed[key] = now
-        if last:
-            # A new date or address may freshen what is on show, but brings no old words back.
-            return now.words == last.words and not (old.is_live and says_the_same(record, old))
+        last, now = self.changed.get(key) or self._stored.get(key), _listing(record)
+        if now != last and order_of(item, old) is not Order.EARLIER:
+            self.changed[key] = now
+        is_superseded = superseded(item) in self._superseded
         is_purged = old.arrival is not None and not old.digest
-        return is_purged or superseded(item.id, content_digest(item)) in self._superseded
+        if not last:
+            is_gone = old.is_taken_down and old.arrival and "status" not in item.model_fields_set
+            is_behind = (
+                old.version
+                and old.digest
+                and item.status is Status.USABLE
+                and order_of(item, old) is not Order.LATER
+            )
+            lags = (
+                is_superseded or is_purged or is_behind or (is_gone and says_the_same(record, old))
+            )
+            return None if lags and item.status is Status.USABLE else record
+        if now.words != last.words:
+            return None if is_purged and is_superseded else record
+        is_redated = now.published != last.published and item.published != item.updated
+        if (now.media, now.rest) == (last.media, last.rest) and not is_redated:
+            return None
+        # Another address, date or photo brings no old words back, and outranks no correction.
+        if not (old.is_live and says_the_same(record, old)) or (old.expires and not item.expires):
+            return None
+        holds = record.holds if now.media != last.media else None
+        return replace(record, item=item.model_copy(update={"updated": None}), holds=holds)
 
 
-def superseded(item_id: str, content: str) -> tuple[str, str]:
-    """The receipt that marks some words as corrected away."""
-    return item_id, f"superseded {content}"
+def _listing(record: Record) -> Listing:
+    item = record.item
+    rest = digest(item.model_dump_json(exclude={"published", "updated"}))
+    published = item.published.timestamp() if item.published else None
+    return Listing(listed_digest(item), digest(repr(record.holds)), rest, published)
 
 
 def says_the_same(record: Record, old: ItemState) -> bool:
-    """Its date aside."""
+    """Whether the record has the stored content, whatever its date of publication."""
     published = None if old.published is None else datetime.fromtimestamp(old.published, UTC)
     return old.content_digest == content_digest(
         record.item.model_copy(update={"published": published})

@@ -7,11 +7,12 @@ from msgspec.structs import replace
 
 from verifier.errors import VerifierError
 from verifier.lifecycle.deliveries import Deliveries
+from verifier.lifecycle.digests import superseded
 from verifier.lifecycle.recording import record
-from verifier.model.item import Status
+from verifier.model.item import PICTURES, Status
 from verifier.requests import Revisit
 from verifier.store import Session, Store
-from verifier.store.items import Visibility
+from verifier.store.items import ItemState
 from verifier.store.writers.said import Said
 
 _ITEMS_A_TRANSACTION = 200
@@ -24,23 +25,14 @@ def purge(store: Store, ids: Sequence[str], *, for_age: bool = False) -> int:
     named is taken down under every id, unless it goes only `for_age`.
     """
     done: set[str] = set()
-    named = set() if for_age else set(ids)
+    named = set(ids)
     for start in range(0, len(ids), _ITEMS_A_TRANSACTION):
         with store.writing() as session:
             gone = purged_with(session, set(ids[start : start + _ITEMS_A_TRANSACTION]) - done)
             batch = Deliveries.apply(session, (), due=list(map(Revisit, gone)))
             for key in gone:
-                state = batch.states[key]
-                if not (key in named or state.is_taken_down):
-                    state = replace(state, picture_key=None, thumbnail_key=None)
-                batch.states[key] = replace(
-                    state,
-                    status=Status.CANCELED,
-                    visibility=Visibility.WITHDRAWN,
-                    withdrawn_at=time.time(),
-                    **dict.fromkeys(("digest", "content_digest"), ""),
-                    **dict.fromkeys(("url", "due", "section")),
-                )
+                batch.states[key] = _purged(batch.states[key], key in named, for_age)
+            batch.receipts.update(map(superseded, session.documents.items(gone).values()))
             batch.settle()
             record(session, batch, {})
             session.of(Said).erase_contents(gone)
@@ -52,6 +44,15 @@ def purge(store: Store, ids: Sequence[str], *, for_age: bool = False) -> int:
             "so their text is still in its files. Run the same purge again once that has ended."
         )
     return len(done)
+
+
+def _purged(state: ItemState, is_named: bool, for_age: bool) -> ItemState:
+    erased = dict.fromkeys(("digest", "content_digest"), "") | dict.fromkeys(("url", "section"))
+    if for_age and state.kind in PICTURES:  # A new story may bring an old photo again.
+        return replace(state, **erased)
+    if not (is_named or state.is_taken_down):
+        erased |= dict.fromkeys(("picture_key", "thumbnail_key"))
+    return replace(state, status=Status.CANCELED, withdrawn_at=time.time(), **erased)
 
 
 def purged_with(session: Session, ids: set[str]) -> set[str]:

@@ -18,7 +18,14 @@ _SIZE_OR_SIGNATURE = re.compile(
     r"format|sig(?:nature)?|token|expires|policy|key-pair-id|x-amz-.*|aws.*|utm_.*|ix.*)=",
     re.IGNORECASE,
 )
-_WIDTH_AND_HEIGHT = re.compile(r"[-_/]\d{2,4}x\d{2,4}(?=[./])")
+_SIZE_IN_THE_PATH = re.compile(
+    r"(?:[-_/]\d{2,4}x\d{2,4}|-scaled|/(?:[a-z]{1,2}_[\w.]+,)*[wh]_\d+(?:,[a-z]{1,2}_[\w.]+)*)(?=[./])"
+    r"|/(?!19\d\d|20[0-3]\d)\d{3,4}(?=/(?:.*/)?[\w-]{12,}\.\w+$)"
+    r"|(?<=_[\da-f]{10})_[a-z](?=\.jpg$)"
+)
+_NAMES_A_FILE = re.compile(
+    r"(?<=[?&])(?:(?:image|photo|media|uu)?_?id|im(?:g|age)|file|name|url|src|path)=[^&]+", re.I
+)
 
 
 def address_key(url: str | None) -> str | None:
@@ -46,8 +53,12 @@ def without_rendition(url: str) -> str:
 
 def picture_key(url: str | None) -> str | None:
     """The same for one picture in any size. Stores keep it too."""
+    if not url:
+        return None
+    if "?" not in (bare := _SIZE_IN_THE_PATH.sub("", without_rendition(url))):
+        bare += f"?{'&'.join(_NAMES_A_FILE.findall(url))}"
     # A gallery tells its pictures apart by a fragment.
-    return url and address_key(_WIDTH_AND_HEIGHT.sub("", without_rendition(url)).replace("#", "/"))
+    return address_key(bare.replace("#", "/"))
 
 
 def picture_keys(item: Item) -> dict[str, str | None]:

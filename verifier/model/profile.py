@@ -189,7 +189,7 @@ class Profile(Struct, frozen=True, dict=True, eq=False):
         return list(fields), list(accumulate(lengths, initial=0))
 
     def sounding_like(self, word: str, written: str) -> Iterator[tuple[str, Span, Zone]]:
-        """Its possible names that may be another text's word, which is `written` so there."""
+        """Its names that sound like `word`, which the other text has `written` so."""
         sound = sound_of(word)
         for ours, span, zone in self._possible_names.get(sound.frame, ()):
             has_vowels = has_case(written) and has_case(self.quote(span))

@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import reduce
 from typing import Any
 
-from verifier.model.item import MAX_ID, Item, Kind
+from verifier.model.item import MAX_ID, Item, Kind, Status
 from verifier.readers.dates import parse_date
 from verifier.readers.fields import to_outcome
 from verifier.readers.markup import storable, words_of
@@ -55,7 +55,7 @@ def outcomes(draft: Draft, inside: Item | None = None) -> Iterator[Outcome]:
             packages = [
                 *child.packages,
                 *draft.packages,
-                draft.fields | {"is_package": draft.is_package},
+                as_container(draft),
             ]
             yield from outcomes(replace(child, packages=packages), inside)
 
@@ -84,16 +84,26 @@ def _outcome(draft: Draft, inside: Item | None) -> Outcome:
     return outcome
 
 
+def as_container(draft: Draft) -> Fields:
+    """What its members take along."""
+    with suppress(ItemError):
+        is_marked_usable = restrictions_in(draft.fields).status is Status.USABLE
+        return draft.fields | {"is_package": draft.is_package, "is_marked_usable": is_marked_usable}
+    return draft.fields
+
+
 def _is_a_package(container: Fields) -> bool:
     """Other containers, such as an event, are not ours to follow."""
     return bool(container.get("is_package")) and 0 < len(container["id"]) <= MAX_ID
 
 
 def _package(fields: Fields) -> Item:
+    said: Fields = {"status": Status.USABLE} if fields.get("is_marked_usable") else {}
     return Item.model_construct(
         id=storable(fields["id"]),
         version=storable(as_text(fields.get("version"))) or None,
         updated=first_date(fields.get("updated")),
+        **said,
     )
 
 

@@ -14,14 +14,14 @@ MAX_DOCUMENT = 20_000_000
 TOO_LONG = f"is longer than the limit of {MAX_DOCUMENT:,} characters"
 UNDECODABLE = "cannot be decoded; save the file as UTF-8"
 
-_SAMPLE = 2**22
+_SAMPLE, _ENOUGH_TO_TELL = 2**22, 2**16
 # What Excel and Notepad save as.
 _ENCODINGS = (
     "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
-    "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257",
+    "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256",
     "cp874", "cp932", "cp949", "big5", "gb18030",
 )  # fmt: skip
-# No further, or one stray byte would make all of a UTF-8 file pass for something else.
+# If this much is UTF-8, a stray byte further on must not make the file pass for something else.
 _THROUGH_FIRST_ACCENT = re.compile(rb"[\0-\x7f]*+[^\r\n]*+[\r\n\0]*")
 
 # Bytes that cannot be decoded are marked, so that they spoil only their own record.
@@ -44,6 +44,8 @@ def peekable(stream: IO[bytes]) -> io.BufferedReader:
 
 def encoding_of(stream: io.BufferedReader) -> str:
     sample = cast(re.Match[bytes], _THROUGH_FIRST_ACCENT.match(stream.peek()))[0]
+    if not is_decoded(sample.decode(errors="mark")):
+        sample = stream.peek()[: len(sample) + _ENOUGH_TO_TELL]
     found = chardet.detect(sample, max_bytes=_SAMPLE, include_encodings=_ENCODINGS)
     return found["encoding"] or "utf-8"
 

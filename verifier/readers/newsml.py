@@ -6,7 +6,15 @@ from collections.abc import Callable, Iterable, Iterator
 from verifier.model.item import Kind
 from verifier.readers import wire
 from verifier.readers.dates import FURTHER_NOTICE
-from verifier.readers.drafts import Draft, Fields, first_date, is_medium, lend_words, outcomes
+from verifier.readers.drafts import (
+    Draft,
+    Fields,
+    as_container,
+    first_date,
+    is_medium,
+    lend_words,
+    outcomes,
+)
 from verifier.readers.embedded import embed
 from verifier.readers.identity import issuer_of
 from verifier.readers.outcome import Outcome
@@ -48,7 +56,7 @@ def _nest(items: list[Element], drafts: list[Draft]) -> set[int]:
             members = [by_guid[key] for key in _guids(item.iter("{*}itemRef")) if key in by_guid]
             for member in members:
                 # A package's status is its own: its members may be in other packages too.
-                member.packages.append(package.fields | {"status": None, "is_package": True})
+                member.packages.append(as_container(package) | {"status": None})
             container = next(filter(_is_article, members), package)
             media = [one for one in members if is_medium(one) and id(one) not in inside]
             container.children = [*(container.children or ()), *media]

@@ -38,8 +38,8 @@ _EXPIRY = re.compile(rf"(?:expires?|expiry|expiration|(?:valid|available)(?:unti
 # How agencies open the caption of a picture that they take back. Only capitals make it a notice.
 _KILL_NOTICE = re.compile(
     r"\W*(?:(?i:attention editors|att(?:n|ention)|editors?'?s? note|eds)\W+)?(?:"
-    r"(?:PICTURE|PHOTO|IMAGE|VIDEO|CAPTION|MANDATORY|KILL)\W+"
-    r"(?:KILL(?:ED)?|WITHDRAW(?:N|AL)|ELIMINATION|RETRACT(?:ED|ION))\b"
+    r"(?:PICTURE|PHOTO|IMAGE|VIDEO|CAPTION|MANDATORY|KILL) +"
+    r"(?:KILL\b|(?:KILLED|WITHDRAW(?:N|AL)|ELIMINATION|RETRACT(?:ED|ION))\b(?! [A-Z]{2}))"
     r"|KILL\W+(?:NOTICE|NOTIFICATION|PICTURE|PHOTO|IMAGE|VIDEO)\b"
     r"|(?:KILL|WITHDRAWN|DO NOT (?:USE|PUBLISH))\s*(?:[-–—.:!*/]|$))"
 )

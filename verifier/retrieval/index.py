@@ -221,7 +221,7 @@ class Index:
                 self._remove(item_id)
 
     def _age(self, family: Family, rows: NDArray[np.intp]) -> None:
-        """Of each text, the first copy stays to be found."""
+        """Move these rows to the index of older texts, with each text's first copy."""
         if (older := self.older.get(family)) is not None:
             texts = [self._texts[self._keys[row]] for row in rows]
             gists = b"".join(text.entry.gist() for text in texts)

@@ -10,7 +10,7 @@ from verifier.store.items import ItemState
 
 
 def look_again(pairing: Pairing, arrivals: Sequence[ItemState]) -> set[str]:
-    """Only a decision that turns is kept. Returns the items whose stories are now in doubt."""
+    """Only a changed outcome is kept. Returns the items whose stories are now in doubt."""
     tuning = pairing.chain.weights.second_look
     met = (pairing.margins[item.id] for item in arrivals if item.kind.is_seed)
     partners = {key for each in met for key in nlargest(tuning.partners, each, each.__getitem__)}

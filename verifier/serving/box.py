@@ -15,7 +15,6 @@ from verifier.store import Session
 from verifier.store.items import ItemState
 
 _SHARED_BY_TWINS = 0.88
-_CHOSEN = Override.CONFIRMED, Override.ATTACHED
 _OPENING = 300
 _READ_AT_ONCE = 16
 
@@ -35,8 +34,11 @@ def related_box(
         for entry in sorted(linked(session, item), key=lambda entry: entry.id not in own)
         if (not kinds or entry.state.kind in kinds) and entry.state.is_in(language)
     ]
-    ordered = pins_first(wanted, Truths(session, [entry.state for entry in wanted]), item.story)
-    return list(islice(_without_twins(session, item, ordered), limit))
+    truths = Truths(session, [item, *(entry.state for entry in wanted)])
+    ordered = pins_first(wanted, truths, item.story)
+    chosen = {e.id for e in ordered if e.pin or truths.attachment(e.state, item.story)}
+    chosen |= {e.id for e in ordered if e.link and e.link.override is Override.CONFIRMED}
+    return list(islice(_without_twins(session, item, ordered, chosen), limit))
 
 
 def related_decisions(
@@ -54,7 +56,9 @@ def related_decisions(
     return decisions
 
 
-def _without_twins(session: Session, item: ItemState, entries: Sequence[Entry]) -> Iterator[Entry]:
+def _without_twins(
+    session: Session, item: ItemState, entries: Sequence[Entry], chosen: set[str]
+) -> Iterator[Entry]:
     """Less pictures and articles that repeat the item or one above, unless an editor chose them."""
     seen: list[tuple[set[str], set[str]]] = []
     addresses: set[str] = set()
@@ -68,7 +72,7 @@ def _without_twins(session: Session, item: ItemState, entries: Sequence[Entry]) 
             is_twin = addresses & entry.state.addresses or any(
                 starmap(_are_twins, product(ours, seen))
             )
-            if not is_twin or entry.pin or (entry.link and entry.link.override in _CHOSEN):
+            if not is_twin or entry.id in chosen:
                 seen += ours
                 addresses |= entry.state.addresses
                 yield entry

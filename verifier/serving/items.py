@@ -28,12 +28,15 @@ def shown(session: Session, item_id: str) -> ItemState:
     return state
 
 
-def live_items(session: Session, ids: Iterable[str]) -> dict[str, Item]:
-    """Those that may be shown, in the language that was found, and without a barred thumbnail."""
+def live_items(session: Session, ids: Iterable[str], story: str | None = None) -> dict[str, Item]:
+    """Those that may be shown, in the language that was found, and without a barred thumbnail.
+
+    Within a `story`, what editors have kept out of it is barred too.
+    """
     # Status is read last, so it is never the staler.
     items = session.documents.items(ids)
     states = [state for state in session.items.get(items).values() if state.is_live]
-    barred = barred_thumbnails(session, states)
+    barred = barred_thumbnails(session, states, story)
     return {s.id: _as_shown(items[s.id], s, s.id in barred) for s in states}
 
 

@@ -11,7 +11,7 @@ from verifier.store.tuning import Tuning
 
 
 def quiet_unless_known(session: Session, ids: Iterable[str]) -> Quiet:
-    """For a transaction on these items. An archive may well take down what came as news."""
+    """All events are quiet but those on items that portals know, such as a takedown of one."""
     items = session.items.get(ids)
     links = {link.id: link for link in session.decisions.links_of(items)}
     published = (links[key] for key in session.of(Tuning).published(links))

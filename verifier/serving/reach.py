@@ -44,7 +44,7 @@ def follow_companions(session: Session, companions: Mapping[str, str]) -> None:
 
 
 def follow_copies(session: Session, copies: Sequence[str], leaving: Collection[str]) -> None:
-    """What editors said of a text goes with each copy that leaves, and the first that stays."""
+    """When copies part, their rulings go with each leaver, and with the new original."""
     served, staying = session.of(Served), [key for key in copies if key not in leaving]
     ends = [*staying[:1], *(key for key in copies if key in leaving)]
     covers = session.rulings.covers(copies[:1], also_undone=True)

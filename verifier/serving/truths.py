@@ -49,7 +49,7 @@ class Truths:
         return part and self._whole(part)
 
     def part_of(self, item: ItemState) -> str | None:
-        """Its story but for editors' merges: the chain's, then each ruling on it in turn."""
+        """The item's story after splits, moves and exclusions, but before editors' merges."""
         if not (item.is_live and item.formed):
             return None
         covers = sorted(self._covers_of(item), key=lambda cover: cover.ruling.seq)
@@ -102,17 +102,16 @@ class Truths:
         return Override.CAME_INSIDE if is_inside else None
 
     def verdict_between(self, one: ItemState, other: ItemState) -> Link | None:
-        """The latest on any copies of the two, or else a no to the same picture elsewhere."""
+        """The latest on any copies of the two. A no to the same picture under another id counts."""
         if not self._verdicts:
             return None
-        if link := self._verdicts.get(frozenset((one.original, other.original))):
-            return link
-        for article, picture in ((one, other), (other, one)):
-            for same in self.same_pictures(picture):
-                link = self._verdicts.get(frozenset((article.original, same.original)))
-                if link and link.verdict is Outcome.FAILED:
-                    return link
-        return None
+        own = self._verdicts.get(frozenset((one.original, other.original)))
+        ends = (
+            (a, same) for a, b in ((one, other), (other, one)) for same in self.same_pictures(b)
+        )
+        others = (self._verdicts.get(frozenset((a.original, b.original))) for a, b in ends)
+        noes = (link for link in others if link and link.verdict is Outcome.FAILED)
+        return max(filter(None, (own, *noes)), key=lambda k: k.verdict_seq or 0, default=None)
 
     def exclusion_between(self, one: ItemState, other: ItemState) -> Ruling | None:
         if one.original == other.original:
@@ -253,7 +252,7 @@ class Truths:
 
 
 def _stories_in(rulings: Iterable[Ruling]) -> set[str]:
-    """Those that they name, and those that exclusions have opened."""
+    """The stories that these rulings name, and those made for excluded articles."""
     return {
         story
         for ruling in rulings

@@ -159,7 +159,7 @@ class Decisions(Gateway):
         }
 
     def opinions(self, after: int, until: int) -> Iterator[Opinion]:
-        """In a stretch of the log. Few breakdowns need be read."""
+        """The chain's own outcomes between two places in the log."""
         query = _BLOBS.where(decisions.c.seq > after, decisions.c.seq <= until)
         decode = msgspec.json.Decoder(Opinion).decode
         for blob in self._connection.scalars(query.order_by(decisions.c.seq)).all():

@@ -61,7 +61,7 @@ _TALLIES = select(tallies)
 
 
 class Unit(NamedTuple):
-    """Of a pair's units, the one `stands` whose weights judged it last."""
+    """A decision that an audit can draw. `stands` marks its pair's latest."""
 
     seq: int
     at: float
@@ -163,7 +163,7 @@ class SamplingFrame(Gateway):
         return list(self._connection.scalars(query))
 
     def tallies(self, since: float, recent_since: float) -> list[Tally]:
-        """Each pair once, as it stands, to the hour. A replay does not make it recent."""
+        """Pairs by their outcome and score now. A pair is as recent as its first decision."""
         is_recent = (tallies.c.first_hour >= recent_since // _HOUR).label("is_recent")
         rows = select(tallies.c.kind, tallies.c.passed, is_recent, tallies.c.steps, tallies.c.pairs)
         *keys, pairs = (

@@ -119,10 +119,12 @@ class ItemState(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class Listing(NamedTuple):
-    """Digests of an entry as a feed last listed it: of what it says, and of all of it."""
+    """Digests of an entry as a feed last listed it: of its words, its media and all else."""
 
     words: str
-    whole: str
+    media: str
+    rest: str
+    published: float | None
 
 
 ITEMS = select(items)
@@ -202,7 +204,7 @@ class Items(Gateway):
     def listings(self, ids: Iterable[str]) -> dict[tuple[str, str], Listing]:
         """By item and feed."""
         rows = self._rows(_LISTINGS, listings.c.item, ids)
-        return {(row.item, row.feed): Listing(row.words, row.whole) for row in rows}
+        return {(row.item, row.feed): Listing(*row[2:]) for row in rows}
 
     def deferred(self, ids: Iterable[str]) -> dict[tuple[str, str], Item]:
         """Corrections to these items that wait for a hidden holder, by item and holder."""

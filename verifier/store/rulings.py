@@ -56,7 +56,7 @@ class Rulings(Gateway):
     """Unless it says otherwise, a method knows only the rulings in force."""
 
     def covered_by(self, *seqs: int, only_named: bool = False) -> list[str]:
-        """In force or not."""
+        """The items that these rulings reach, also if they were undone."""
         query = _NAMED if only_named else _COVERED
         return [row.item for row in self._rows(query, covered.c.ruling, seqs)]
 

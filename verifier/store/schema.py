@@ -113,7 +113,9 @@ listings = Table(
     Column("item", Text, primary_key=True),
     Column("feed", Text, primary_key=True),
     Column("words", Text, nullable=False),
-    Column("whole", Text, nullable=False),
+    Column("media", Text, nullable=False),
+    Column("rest", Text, nullable=False),
+    Column("published", Double),
     sqlite_with_rowid=False,
 )
 

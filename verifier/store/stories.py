@@ -81,7 +81,7 @@ class Stories(Gateway):
         return self._ends(_ENDS, story=story, count=count)
 
     def formed_ends(self, story: str, count: int, until: int | None) -> list[str]:
-        """The same of a story as the chain formed it, among those that arrived by `until`."""
+        """The first and the latest few that the chain put there, of those that came by `until`."""
         until = _NEVER if until is None else until
         return self._ends(_FORMED_ENDS, story=story, count=count, until=until)
 

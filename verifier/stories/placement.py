@@ -14,7 +14,7 @@ from verifier.stories.draft import StoryDraft
 
 @dataclass(frozen=True)
 class Scores:
-    """By how much pairs pass, from both ends. `judge` adds pairs, unless the lock is held."""
+    """Pairs' margins, by either item. `judge` measures more, but not under the write lock."""
 
     tuning: Stories
     margins: Mapping[str, Mapping[str, float]]
@@ -99,7 +99,7 @@ def place(seed: str, scores: Scores, draft: StoryDraft) -> None:
 
 
 def _original(item: ItemState, scores: Scores, draft: StoryDraft) -> str | None:
-    """The same words a year on are another item, so the chain has to agree."""
+    """The earlier item that this one copies: it has the same text, and the pair passes."""
     passing = scores.passing(item.id)
     for other in draft.read(k for k in scores.same_text.get(item.id, ()) if k in passing).values():
         original = draft.copies.get(other.id, other.original)

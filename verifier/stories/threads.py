@@ -52,7 +52,7 @@ class _Theme:
 
     @classmethod
     def mean(cls, themes: Sequence["_Theme"]) -> "_Theme":
-        """As long as one report's, so that many reports do not blur into a faint one."""
+        """The words keep the themes' mean length, which averaging would shrink."""
         words: Counter[int] = Counter()
         for theme in themes:
             words.update(theme.words)

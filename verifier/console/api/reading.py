@@ -48,7 +48,7 @@ def related(
         entries = related_box(session, item, kind, limit, language)
         reasons = reasons_for(session, entries)
         further = more_on_this(session, services.front_page, item, entries, more, language)
-        items = live_items(session, (entry.id for entry in (*entries, *further)))
+        items = live_items(session, (entry.id for entry in (*entries, *further)), item.story)
     box = [
         shapes.BoxCard(**asdict(card), why=why(entry, reasons), more_on_this=entry in further)
         for entry in (*entries, *further)
@@ -129,7 +129,7 @@ def story(services: Served, id: Id, language: Text = "") -> Response:
             timeline_of(session, outline.story),
         )
         entries = [*outline.reports, *outline.attached]
-        items = live_items(session, (entry.id for entry in entries))
+        items = live_items(session, (entry.id for entry in entries), outline.story)
     copies = {entry.id: entry.copies for entry in entries if entry.copies and entry.id in items}
     articles, attached = (shapes.cards(part, items) for part in (outline.reports, outline.attached))
     return answer(shapes.Story(outline.story, articles, attached, copies, card, timeline))

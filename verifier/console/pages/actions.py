@@ -77,6 +77,8 @@ def pin(
             return _overtaken(back, news)
         events = actions.pin(session, user.name, item, story)
         notice, falls_short = notices.after_placing(session, item, story, "Pinned", "comes first")
+    if not (events or falls_short):
+        return redirect(back, "It is pinned already. Of several pins, the latest comes first.")
     return done(events, back, notice, is_warning=falls_short)
 
 

@@ -69,7 +69,7 @@ def story(
         reasons = reasons_for(session, outline.near_misses if view == "near-misses" else ())
     entries = (*outline.reports, *outline.attached, *outline.elsewhere, *outline.near_misses)
     ids = [key for entry in entries for key in (entry.id, *entry.copies[:_COPIES_LISTED])]
-    items = services.live_items([*ids, *(r.item for r in outline.rulings if r.item)])
+    items = services.live_items([*ids, *(r.item for r in outline.rulings if r.item)], outline.story)
     if outline.lead.id not in items:
         raise UnknownStoryError("This story is changing. Load the page again.")
     sections = (section(services, outline.story) for section in request.app.state.story_sections)

@@ -19,7 +19,9 @@ def upgrade() -> None:
         sa.Column("item", sa.Text, primary_key=True),
         sa.Column("feed", sa.Text, primary_key=True),
         sa.Column("words", sa.Text, nullable=False),
-        sa.Column("whole", sa.Text, nullable=False),
+        sa.Column("media", sa.Text, nullable=False),
+        sa.Column("rest", sa.Text, nullable=False),
+        sa.Column("published", sa.Double),
         sqlite_with_rowid=False,
     )
     op.create_table(
@@ -41,6 +43,12 @@ def upgrade() -> None:
     _key_the_pictures()
     for name in ("picture_key", "thumbnail_key"):
         op.create_index(f"ix_items_{name}", "items", [name, "kind"])
+    # The next process to work looks at these again, and hides them.
+    op.execute(
+        "UPDATE items SET due = 1 WHERE kind IN ('image', 'video') AND visibility = 'live' AND "
+        "coalesce(picture_key, thumbnail_key) IN (SELECT coalesce(picture_key, thumbnail_key) "
+        "FROM items WHERE kind IN ('image', 'video') AND status != 'usable')"
+    )
     _keep_curated_stories()
     _rename_the_gate()
 

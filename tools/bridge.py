@@ -46,9 +46,8 @@ def main(inputs: list[str]) -> None:
     for item in (found.item for found in read_inputs(inputs) if isinstance(found, Record)):
         opening = lay_out(item).opening
         (english if language_of(opening, item.language) == "en" else foreign).append(opening)
-    folder = Settings().models
-    ours = Embedder(downloads.multilingual_folder(folder))
-    theirs = Embedder(downloads.embedder_folder(folder))
+    ours = Embedder.multilingual(downloads.multilingual_folder(Settings().models), is_bridged=False)
+    theirs = Embedder.english()
     bridge = fit(_embedded(ours, english), _embedded(theirs, english), _embedded(ours, foreign))
     np.save(BRIDGE, bridge.astype(np.float16))
 

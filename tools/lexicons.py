@@ -244,7 +244,9 @@ def _inverted(by_english: dict[str, Any]) -> dict[str, str]:
 
 def main(corpus: str, languages: Iterable[str]) -> None:
     spellings = spellings_in(r.item for r in read_inputs([corpus]) if isinstance(r, Record))
-    translator = Translator(Embedder(downloads.multilingual_folder(Settings().models)))
+    translator = Translator(
+        Embedder.multilingual(downloads.multilingual_folder(Settings().models), is_bridged=False)
+    )
     for language in languages:
         compile_lexicon(language, spellings[language], translator).save(language)
 

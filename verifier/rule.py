@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cached_property
 from itertools import count
 from statistics import fmean
@@ -98,6 +99,12 @@ class Pair:
         return round(max(1 - math.log(terms / _BRIEF_TERMS, _FULL_TERMS / _BRIEF_TERMS), 0.0), 2)
 
     @property
+    def days_apart(self) -> float:
+        """0 unless both have a date."""
+        ours, theirs = self.seed.profile.item.published, self.candidate.profile.item.published
+        return abs(ours - theirs) / timedelta(days=1) if ours and theirs else 0.0
+
+    @property
     def directions(self) -> tuple[tuple[Side, Side], ...]:
         """Whose words to look for in whom: a caption's in the article, two articles' both ways."""
         if self.is_between_seeds:
@@ -186,13 +193,17 @@ def shared_rows(
 
 
 class Finding(Struct, frozen=True, gc=False):
-    """`value` is None when the items do not say. `seed` and `candidate` are the evidence."""
+    """`value` is None when the items do not say. `seed` and `candidate` are the evidence.
+
+    `reports` are the ids of other items that bear it out.
+    """
 
     signal: str
     value: float | None
     reason: str
     seed: Sequence[Span] = ()
     candidate: Sequence[Span] = ()
+    reports: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -206,7 +217,7 @@ class Signal:
     `stands_in` for want of a corpus has it fitted on the pairs measured without theirs, too.
     """
 
-    speaks: Literal["for", "against", "either"]
+    speaks: Literal["for", "against"]
     neutral: float = 0.0
     kin: str | None = None
     knots: tuple[float, ...] = ()
@@ -259,4 +270,6 @@ def _explained(quotes: Sequence[str], english: str) -> str:
     forms = {fold(quote): f"“{quote}”" for quote in reversed(quotes)}
     is_plain = any(quote == english or terms(quote) == terms(english) for quote in quotes)
     is_plain |= any(is_untranslated(english, quote) for quote in quotes)
+    # A word with a capital may be a name, whose gloss would mislead: Frei is not "free".
+    is_plain |= len(forms) == 1 and quotes[0].istitle() and english.islower()
     return " / ".join(reversed(forms.values())) + ("" if is_plain else f" ({english})")

@@ -178,6 +178,6 @@ def absence(signal: str, pair: Pair, lacking: dict[Side, list[Name]]) -> Iterabl
     totals = [sum(rarity(name, side) for name in names) for side, names in leading.items()]
     shown = _SHOWN - pair.is_between_seeds
     quotes = [legible(side, n.span) for side, names in leading.items() for n in names[:shown]]
-    spans = ([name.span for name in leading.get(side, [])] for side in (pair.seed, pair.candidate))
+    ours, theirs = ([n.span for n in leading.get(side, [])] for side in (pair.seed, pair.candidate))
     who = "Only one of them names" if pair.is_between_seeds else "The article never names"
-    return (Finding(signal, sum(totals) / len(totals), f"{who} {listed(quotes)}", *spans),)
+    return (Finding(signal, sum(totals) / len(totals), f"{who} {listed(quotes)}", ours, theirs),)

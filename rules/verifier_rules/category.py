@@ -38,7 +38,7 @@ def category(pair: Pair) -> Iterator[Finding]:
     if seed.item.tags and candidate.item.tags:
         our_tags, their_tags = _tags(seed), _tags(candidate)
         if shared := [tag for tag in our_tags if tag in their_tags]:
-            shown = [[tags[tag] for tag in shared[:_SHOWN]] for tags in (our_tags, their_tags)]
+            shown = [our_tags[t] for t in shared[:_SHOWN]], [their_tags[t] for t in shared[:_SHOWN]]
             share = len(shared) / min(len(our_tags), len(their_tags))
             yield Finding(
                 "same_tags", share, f"Both are tagged {quoted_in_both(pair, *shown)}", *shown

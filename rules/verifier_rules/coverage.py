@@ -2,52 +2,72 @@
 
 import math
 from collections.abc import Iterator
+from statistics import fmean
 
-import numpy as np
-
-from verifier.model.neighbourhood import EDGES, blend
-from verifier.rule import FOR, Finding, Pair, Signal, rule
+from verifier.model.neighbourhood import blend, faded
+from verifier.rule import Finding, Pair, Signal, rule
+from verifier_rules.wording import shared_words
 
 # How far inside its own circle an item counts as.
 _CENTRE = 0.5
-# Keeps a few faint neighbours from counting as much as many close ones.
-_FAINT = 0.1
 _USUAL_SHARE = 0.3
+_LEAST_TIE = 0.6
+_HEARD, _NAMED = 3, 2
 
 
 @rule(
-    same_circle=Signal("for", _USUAL_SHARE),
-    witnesses=FOR,
-    crowded=Signal("against", EDGES[0]),
-    too_few=Signal("against", stands_in=True),
-    own_wording=Signal("for", stands_in=True),
-    own_meaning=Signal("for", stands_in=True),
+    same_circle=Signal("for", _USUAL_SHARE, reach=2),
+    ties=Signal("for", reach=2),
+    outranked=Signal("against", reach=2),
+    too_few=Signal("against", reach=4, stands_in=True),
+    own_wording=Signal("for", reach=4, stands_in=True),
+    own_meaning=Signal("for", reach=4, stands_in=True),
 )
 def coverage(pair: Pair) -> Iterator[Finding]:
     here, there = pair.seed.neighbourhood, pair.candidate.neighbourhood
     if here.trust < 1:
         yield from _unaided(pair)
         return
-    ours, theirs = here.circle(there), there.circle(here)
-    shared, our_size, their_size = float(ours @ theirs), float(ours @ ours), float(theirs @ theirs)
-    if count := np.count_nonzero(ours * theirs):
-        share = shared / math.sqrt((our_size + _FAINT) * (their_size + _FAINT))
-        others = f"{count} other reports are" if count > 1 else "One other report is"
-        yield Finding("witnesses", share, f"{others} close to both")
+    ties = {key: tie for key, tie in here.ties(there, _HEARD).items() if tie > _LEAST_TIE}
+    named = list(ties)[:_NAMED]
+    if ties:
+        strength = sum(tie - _LEAST_TIE for tie in ties.values()) / _HEARD
+        others = "Other reports are" if len(named) > 1 else "Another report is"
+        yield Finding("ties", strength, f"{others} close to both", reports=named)
+    yield _circles(pair, named)
+    if not here.shares_a_flood(there):
+        yield from _outranked(pair)
 
+
+def _circles(pair: Pair, named: list[str]) -> Finding:
+    here, there = pair.seed.neighbourhood, pair.candidate.neighbourhood
+    ours, theirs = here.circle(there), there.circle(here)
     # The two count as members of their own circles, and of each other's as far as they are alike.
     a, b = (max(blend(*pair.likeness) - side.edge, 0) for side in (here, there))
-    sizes = (our_size + a**2 + _CENTRE**2) * (their_size + b**2 + _CENTRE**2)
-    share = (shared + _CENTRE * (a + b)) / math.sqrt(sizes)
-    where = "the same corner" if share > _USUAL_SHARE else "different corners"
-    yield Finding("same_circle", share, f"They belong to {where} of the news")
-    if (edge := (here.edge + there.edge) / 2) > EDGES[0] and not here.shares_a_flood(there):
-        yield Finding("crowded", edge, "There are many reports on subjects like theirs")
+    sizes = (float(ours @ ours) + a**2 + _CENTRE**2) * (float(theirs @ theirs) + b**2 + _CENTRE**2)
+    share = (float(ours @ theirs) + _CENTRE * (a + b)) / math.sqrt(sizes)
+    if share <= _USUAL_SHARE:
+        return Finding("same_circle", share, "Their closest other reports differ")
+    if not named:
+        return Finding("same_circle", share, "Each stands out among the reports close to the other")
+    return Finding("same_circle", share, "They have close reports in common", reports=named)
+
+
+def _outranked(pair: Pair) -> Iterator[Finding]:
+    """A rank means the same on a feed of one subject, where all reports are somewhat alike."""
+    closeness = faded(blend(*pair.likeness), pair.days_apart)
+    counts = [
+        side.neighbourhood.closer(closeness, other.neighbourhood) for side, other in pair.directions
+    ]
+    if most := max(counts):
+        others = "Another report is" if most == 1 else f"{most} other reports are"
+        reason = f"{others} closer to one of them than they are to each other"
+        yield Finding("outranked", fmean(map(math.log1p, counts)), reason)
 
 
 def _unaided(pair: Pair) -> Iterator[Finding]:
     """Without other reports to ask, the pair's own likeness has to say more."""
-    yield Finding("too_few", 1.0, "There are too few other reports to compare them with")
-    reason = "With few other reports to go by, their likeness in {} counts for more"
-    yield Finding("own_wording", pair.wording_without_setting, reason.format("wording"))
-    yield Finding("own_meaning", max(pair.likeness.meaning, 0), reason.format("meaning"))
+    yield Finding("too_few", 1.0, "Too few other reports have come to bear them out")
+    yield shared_words("own_wording", pair)
+    meaning = max(pair.likeness.meaning, 0)
+    yield Finding("own_meaning", meaning, f"The openings are {meaning:.0%} alike in meaning")

@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from verifier.linguistics.language_names import language_name
 from verifier.rule import FOR, Finding, Pair, Signal, rule
 from verifier_rules._look_alike import look_alike
+from verifier_rules.meaning import RELATED, how_close
+from verifier_rules.wording import shared_words
 
-_EITHER_WAY = Signal("either", knots=(0, 1))
+_HANDICAP = Signal("against", knots=(0, 1), reach=3)
 
 
 @rule(
-    within=_EITHER_WAY,
-    across=_EITHER_WAY,
-    meaning=Signal("for", 0.45),
+    within=_HANDICAP,
+    across=_HANDICAP,
+    meaning=Signal("for", RELATED),
     wording=FOR,
     headlines=FOR,
     look_alike=Signal("against", knots=(0.6, 0.7, 0.8, 0.9, 1), reach=6, tells_look_alikes=True),
@@ -21,13 +23,13 @@ def languages(pair: Pair) -> Iterator[Finding]:
     if pair.is_in_english:
         return
     ours, theirs = (language_name(side.profile.language) for side in (pair.seed, pair.candidate))
+    unparsed = "so fewer rules can vouch for a match"
     if pair.is_across_languages:
-        yield Finding("across", 1.0, f"One is in {ours}, the other in {theirs}")
+        yield Finding("across", 1.0, f"One is in {ours}, the other in {theirs}, {unparsed}")
     else:
-        yield Finding("within", 1.0, f"Both are in {ours}")
-    reason = "Outside English, their likeness in {} counts for more"
-    yield Finding("meaning", pair.likeness.meaning, reason.format("meaning"))
-    yield Finding("wording", pair.wording_without_setting, reason.format("wording"))
+        yield Finding("within", 1.0, f"Both are in {ours}, {unparsed}")
+    yield Finding("meaning", pair.likeness.meaning, how_close(pair.likeness.meaning))
+    yield shared_words("wording", pair)
     if share := pair.headline_words:
-        yield Finding("headlines", share, reason.format("the headlines' key words"))
+        yield Finding("headlines", share, f"{share:.0%} of the headlines' key words recur")
     yield from look_alike(pair)

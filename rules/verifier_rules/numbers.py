@@ -38,7 +38,7 @@ _COMMON_BY_CHANCE = Measure.AGE, Measure.SCORE
     other_toll=Signal("against", kin="numbers.other_figure"),
     other_clock=Signal("against", kin="numbers.other_figure"),
     other_figure=AGAINST,
-    other_serial=Signal("against", kin="numbers.other_figure"),
+    other_serial=Signal("against", kin="generalization.template"),
 )
 def numbers(pair: Pair) -> Iterator[Finding]:
     ours, theirs = _by_measure(pair.seed), _by_measure(pair.candidate)

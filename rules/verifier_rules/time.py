@@ -1,25 +1,33 @@
 """How far apart the items were published, and how far apart the events that they date."""
 
+import re
 from collections.abc import Iterator
 
 from verifier.linguistics.words import Span
+from verifier.model.item import Kind
 from verifier.model.mentions import DateMention, Zone
 from verifier.model.profile import Profile
 from verifier.rule import FOR, Finding, Pair, Signal, quoted, quoted_in_both, rule
 
-_SECONDS_A_DAY = 86_400
 _NEWS_CYCLE_DAYS = 1.0
 _SAME_EVENT_DAYS = 1.0
 _FOLLOW_UP_DAYS = 2
 _LEADING_DATES = 2
+_ENDS_A_SENTENCE = re.compile(r" ?(?:[.(]|$)", re.MULTILINE)
+# A look back says less within days, when most reports speak of yesterday.
+_NEXT_DAYS = 0.5
 
 
 @rule(
     published_apart=Signal(
-        "against", _NEWS_CYCLE_DAYS, knots=(0, 1, 2, 4, 10, 30, 120, 365), tells_look_alikes=True
+        "against",
+        _NEWS_CYCLE_DAYS,
+        knots=(0, 1, 2, 4, 10, 120, 365),
+        reach=4,
+        tells_look_alikes=True,
     ),
     events_apart=Signal("against", _SAME_EVENT_DAYS, knots=(0, 2, 7, 30, 365)),
-    looks_back=Signal("for", kin="time.same_weekday", reach=2),
+    looks_back=Signal("for", kin="time.same_weekday", knots=(_NEXT_DAYS, 1), reach=2),
     same_weekday=FOR,
     other_weekday=Signal("against"),
     file_photo=Signal("against", kin="time.other_weekday"),
@@ -27,7 +35,7 @@ _LEADING_DATES = 2
 def time(pair: Pair) -> Iterator[Finding]:
     seed, candidate = pair.seed.profile, pair.candidate.profile
     is_file_photo = bool(candidate.file_photo) and not pair.is_between_seeds
-    yield _publication(seed, candidate, is_file_photo)
+    yield _publication(pair, is_file_photo)
     if is_file_photo and candidate.file_photo:
         yield Finding(
             "file_photo", 1.0, "It is marked as archive material", (), [candidate.file_photo]
@@ -35,7 +43,8 @@ def time(pair: Pair) -> Iterator[Finding]:
 
     if look_back := _look_back(seed, candidate):
         yield look_back
-        return
+        if look_back.value == 1:
+            return
 
     ours, theirs = _leading(seed), _leading(candidate)
     gaps = [
@@ -56,20 +65,15 @@ def time(pair: Pair) -> Iterator[Finding]:
         yield from _weekdays(pair, ours, theirs)
 
 
-def _publication(seed: Profile, candidate: Profile, is_file_photo: bool) -> Finding:
+def _publication(pair: Pair, is_file_photo: bool) -> Finding:
+    seed, candidate = pair.seed.profile, pair.candidate.profile
     if not seed.item.published:
         return Finding("published_apart", None, "They do not both have a date")
-    # An archive photo is as old as its caption says, whenever it was sent again.
-    if is_file_photo and (taken := next((d for d in candidate.dates if d.days), None)):
-        first, last = taken.days or (0, 0)
-        day = seed.item.published.toordinal()
-        gap = max(first - day, day - last, 0)
-        return Finding(
-            "published_apart", gap, f"Taken {_duration(gap)} from the article", (), [taken.span]
-        )
+    if taken := _taken(seed.item.published.toordinal(), candidate, is_file_photo):
+        return taken
     if not candidate.item.published:
         return Finding("published_apart", None, "They do not both have a date")
-    days = abs((seed.item.published - candidate.item.published).total_seconds()) / _SECONDS_A_DAY
+    days = pair.days_apart
     reason = (
         f"Published {_duration(days)} apart"
         if days >= 1
@@ -78,19 +82,57 @@ def _publication(seed: Profile, candidate: Profile, is_file_photo: bool) -> Find
     return Finding("published_apart", days, reason)
 
 
+def _taken(day: int, photo: Profile, is_file_photo: bool) -> Finding | None:
+    """A photo is as old as its caption says, whenever it was sent again.
+
+    A caption may also recall an earlier event, so its latest day counts.
+    """
+    if not (photo.item.kind is Kind.IMAGE or is_file_photo):
+        return None
+    dated = [
+        (date.days[1], date.span)
+        for date in photo.dates
+        if date.days and (is_file_photo or _dates_a_caption(photo, date))
+    ]
+    if not dated:
+        return None
+    last, span = dated[0] if is_file_photo else max(dated)
+    sent = photo.item.published.toordinal() if photo.item.published else day
+    if min(day, sent) - last <= _FOLLOW_UP_DAYS:
+        return None
+    reason = f"By its caption, it was taken {_duration(day - last)} before the article"
+    return Finding("published_apart", day - last, reason, (), [span])
+
+
+def _dates_a_caption(photo: Profile, date: DateMention) -> bool:
+    """A day does. A month or a year may be recalled, as in "She was elected in 2019".
+
+    A bare year dates a scene, but a portrait of some years ago still shows that person.
+    """
+    start, end = date.span
+    if _is_a_day(date):
+        return True
+    is_a_year = photo.quote(date.span).isdigit()
+    if is_a_year and (photo.people or not _ENDS_A_SENTENCE.match(photo.content, end)):
+        return False
+    return not any(token.tag == "VBD" and token.start < start for token in photo.tokens)
+
+
 def _look_back(seed: Profile, candidate: Profile) -> Finding | None:
     """A follow-up, however late, names the day on which the first report appeared."""
     if not (seed.item.published and candidate.item.published):
         return None
     ours, theirs = seed.item.published.toordinal(), candidate.item.published.toordinal()
-    if abs(ours - theirs) <= _FOLLOW_UP_DAYS:
+    if ours == theirs:
         return None
+    is_late = abs(ours - theirs) > _FOLLOW_UP_DAYS
     later = seed if ours > theirs else candidate
     for date in filter(_is_a_day, later.dates):
-        if date.days and 0 <= min(ours, theirs) - date.days[0] <= _FOLLOW_UP_DAYS:
+        if date.days and 0 <= min(ours, theirs) - date.days[0] <= _FOLLOW_UP_DAYS * is_late:
             reason = f"One looks back to “{later.quote(date.span)}”, when the other was news"
             spans: tuple[list[Span], list[Span]] = [date.span], []
-            return Finding("looks_back", 1.0, reason, *(spans if later is seed else spans[::-1]))
+            value = 1.0 if is_late else _NEXT_DAYS
+            return Finding("looks_back", value, reason, *(spans if later is seed else spans[::-1]))
     return None
 
 

@@ -27,12 +27,7 @@ _USUAL_HEADLINE_LIKENESS = 0.45
     lengths=FOR,
 )
 def wording(pair: Pair) -> Iterator[Finding]:
-    ours, _ = pair.shared_terms
-    products = pair.overlaps * pair.is_no_setting
-    words = _strongest(pair, products)
-    reason = "They share no words but places and days" if len(ours) else "They share no words"
-    reason = f"Both use {quoted_in_both(pair, *words)}" if words[0] else reason
-    yield Finding("overlap", pair.wording_without_setting, reason, *words)
+    yield shared_words("overlap", pair)
 
     margin = pair.wording_without_setting - pair.rival.likeness.wording
     reason = "They share more words" if margin > 0 else "They share fewer words"
@@ -43,9 +38,16 @@ def wording(pair: Pair) -> Iterator[Finding]:
     yield from _word_pairs(pair)
 
     fewer, more = sorted(len(side.weights) + 1 for side in (pair.seed, pair.candidate))
-    if len(ours) and more > _LIKE_LENGTHS * fewer:
-        reason = "One text is much the shorter, so few shared words count for more"
+    if len(pair.overlaps) and more > _LIKE_LENGTHS * fewer:
+        reason = "One text is much the shorter, which excuses how few words they share"
         yield Finding("lengths", math.log(more / (_LIKE_LENGTHS * fewer)), reason)
+
+
+def shared_words(signal: str, pair: Pair) -> Finding:
+    words = _strongest(pair, pair.overlaps * pair.is_no_setting)
+    reason = "They share no words" + " but places and days" * bool(len(pair.overlaps))
+    reason = f"Both use {quoted_in_both(pair, *words)}" if words[0] else reason
+    return Finding(signal, pair.wording_without_setting, reason, *words)
 
 
 def _strongest(pair: Pair, strengths: NDArray[np.float64]) -> tuple[list[Span], list[Span]]:
@@ -101,13 +103,14 @@ def _word_pairs(pair: Pair) -> Iterator[Finding]:
     if not len(ours):
         return
     longest = a["length"][ours].argsort()[:-4:-1].tolist()
-    spans = [
+    here, there = (
         [
             (start, start + length)
             for _, start, length, _, _ in (table.item(rows.item(n)) for n in longest)
         ]
         for table, rows in ((a, ours), (b, theirs))
-    ]
+    )
+    spans = here, there
     share = len(ours) / (min(len(a), len(b)) + 5)
     count = f"{len(ours)} two-word expressions, such as " if len(ours) > len(longest) else ""
     yield Finding("word_pairs", share, f"Both use {count}{quoted_in_both(pair, *spans)}", *spans)

@@ -96,3 +96,20 @@ def test_a_live_blogs_revisions_are_not_furniture():
 def test_a_credit_is_passed_over_only_as_a_whole_word(engine):
     profile = profile_of(engine, text="SINGAPORE (AP) — A ship sank. By AP staff.", credit="AP")
     assert ([m.place.name for m in profile.places], profile.organizations) == (["Singapore"], ())
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Renowned Zorbani potter dies.", ["Zorbani"]),
+        (
+            "Friends mourn Renowned Professor Ada Quill. Renowned Professor Ada Quill was 90.",
+            ["Ada Quill"],
+        ),
+        ("Former Velmora striker retires.", ["Velmora"]),
+        ("Bright Velmora opens a shop. Shares in Bright Velmora rose.", ["Bright Velmora"]),
+    ],
+)
+def test_a_word_that_only_describes_is_no_name(engine, text, names):
+    profile = profile_of(engine, text=text)
+    assert [profile.quote(name.span) for name in profile.names] == names

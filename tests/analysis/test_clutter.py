@@ -84,3 +84,9 @@ def test_the_title_of_a_series_is_furniture():
     for text in ("Otters are back.", "A school has opened.", TEXT):
         furniture.observe(latest := item(id=text, title="Around the valley", text=text))
     assert read(latest, furniture.within(latest)) == TEXT
+
+
+@pytest.mark.parametrize("between", ["\n", " | ", " › "])
+def test_a_pages_menus_are_not_read(between):
+    menu, body = between.join(["Home", "World news", "Sport", "Arts and books"]), f"{TEXT} " * 10
+    assert read(item(text=f"{body}\n{menu}\n{body}")) == " ".join([TITLE, *[TEXT] * 20])

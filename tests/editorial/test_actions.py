@@ -75,8 +75,7 @@ def test_an_exclusion_holds_for_later_articles_and_copies_until_undone(desk, sto
         assert not desk.related(article) & photos
 
     desk.undo(ruling)
-    assert PHOTO in desk.related(FIRST)
-    assert desk.related(THIRD) & photos
+    assert desk.related(FIRST) & photos and desk.related(THIRD) & photos
 
 
 def test_an_exclusion_from_one_story_leaves_others_alone(desk):

@@ -96,7 +96,8 @@ def test_racing_writers_keep_the_log_whole(db, store, engine):
     with ThreadPoolExecutor(3) as pool:
         assert list(pool.map(work, [ids[0::3], ids[1::3], ids[2::3]])) == [[], [], []]
     events = logged(store)
-    pairs = [event.id for event in events if isinstance(event, Decision)]
+    # A second look may turn a pair, but none is published twice.
+    pairs = [(event.id, event.passed) for event in events if isinstance(event, Decision)]
     assert [event.seq for event in events] == list(range(1, len(events) + 1))
     assert len(pairs) == len(set(pairs))
     assert len(stories(store)) == 6

@@ -159,8 +159,7 @@ def test_english_words_find_other_languages_and_are_marked_there(client):
 def cut_off(tmp_path, monkeypatch):
     """A models folder without the multilingual model, and a function that ends the outage."""
     real = downloads.multilingual_folder(Settings().models)
-    for name in (downloads.PARSER, downloads.EMBEDDER):
-        (tmp_path / name).symlink_to(real.parent / name)
+    (tmp_path / downloads.PARSER).symlink_to(real.parent / downloads.PARSER)
 
     def refuse(scratch):
         raise OSError("no route to the hub")

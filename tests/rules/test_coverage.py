@@ -1,12 +1,16 @@
 """What the other items at hand make of a pair."""
 
+import re
+from html import unescape
 from itertools import product
 
 import pytest
 
-from tests.news import logged, record, related, send, stories
+from tests.console.serving import client_of, services_of
+from tests.news import ITEMS, logged, record, related, send, stories
 from verifier.model.decision import Decision
 from verifier.retrieval.collection import Collection
+from verifier.scoring.summary import by_rule
 
 DAY = "2026-04-07T12:00:00Z"
 _WHO = "Bakers", "Dentists", "Pilots", "Teachers", "Anglers", "Jewellers", "Miners", "Poets"
@@ -103,4 +107,38 @@ def test_a_flood_of_reports_on_one_event_is_not_its_own_rival(engine):
     assert (
         decision.passed and not pair.seed.neighbourhood.rival(pair.candidate.neighbourhood).exists
     )
-    assert "crowded" not in {row.signal for row in decision.breakdown}
+    assert "outranked" not in {row.signal for row in decision.breakdown}
+
+
+def test_the_reports_that_tie_a_pair_are_named_for_as_long_as_they_are_shown(ingest, store, engine):
+    send(ingest, *OTHER_NEWS, *ANGLES)
+    client, pair = client_of(services_of(store, engine)), {"seed": "dam-0", "candidate": "dam-1"}
+
+    def cited():
+        rows = client.get("/api/decision", params=pair).json()["decision"]["breakdown"]
+        return {key for row in rows for key in row.get("reports", ())}
+
+    witness, titles = min(cited()), {angle["id"]: angle["title"] for angle in ANGLES}
+    assert cited() <= titles.keys() - set(pair.values())
+    page = unescape(client.get("/decision", params=pair).text)
+    assert f'?id={witness}" dir="auto">{titles[witness]}</a>' in page
+    stored = (e for e in logged(store) if isinstance(e, Decision) and witness in e.reports)
+    assert not any(titles[witness] in row.reason for d in stored for row in d.breakdown)
+
+    send(ingest, {"id": witness, "status": "canceled"})
+    assert witness not in cited()
+    assert titles[witness] not in unescape(client.get("/decision", params=pair).text)
+
+
+def test_a_reason_never_says_the_opposite_of_its_points(engine):
+    against = re.compile(r"^(?:Only|None|Too few)|article never|far apart|further|fewer|differ|share no")
+    agreeing = re.compile(r"^Both (?!are in)|in common|are (?:very )?close|stands out")
+    for others in ([], OTHER_NEWS):
+        news = Collection(map(record, [*others, *ANGLES, *ITEMS]), engine.analyzer)
+        seeds = [*(angle["id"] for angle in ANGLES), "fire-leeds-1", "ferry-bergen-1"]
+        for ends in product(seeds, [*seeds, *ITEMS]):
+            decision = engine.chain.judge(news.pair(*ends))
+            for said in (*decision.breakdown[1:], *by_rule(decision)):
+                opposite = against if said.score > 0 else agreeing
+                is_outranked = "closer to one of them" in said.reason
+                assert not said.score or is_outranked or not opposite.search(said.reason), said

@@ -74,7 +74,7 @@ def test_every_shipped_curve_is_centred_and_runs_its_signals_way(engine):
             curve = weights.curves[name]
             assert curve.at(signal.neutral) == curve.at(signal.neutral, brevity=1) == 0
             for points in curve.by_length:
-                way = {"for": 1, "against": -1, "either": 0}[signal.speaks]
+                way = {"for": 1, "against": -1}[signal.speaks]
                 assert (points[-1] - points[0]) * way >= 0, name
 
 

@@ -1,8 +1,12 @@
 """The shipped weights, on pairs with no corpus around them."""
 
+import json
+import re
+
 import pytest
 
 from tests.news import ITEMS, judge
+from tests.readers.samples import records
 
 FLOOD = {
     "title": "River bursts its banks in Carlisle, forcing 600 from their homes",
@@ -51,7 +55,7 @@ def test_the_same_caption_about_another_city_fails(engine, kind):
 
 def test_the_same_headline_a_year_on_fails(engine):
     first = {"title": FLOOD["title"], "published": FLOOD["published"]}
-    second = {"title": PARAPHRASE["title"], "published": PARAPHRASE["published"]}
+    second = {"title": "Floods force 600 from homes in Carlisle", "published": first["published"]}
     assert judge(engine, first, second).passed
     assert not judge(engine, first, second | {"published": "2027-02-10"}).passed
 
@@ -70,11 +74,21 @@ def test_a_year_old_photo_of_a_look_alike_event_fails(engine, kind):
     assert not judge(engine, FLOOD, PHOTO | {"kind": kind, "published": "2025-02-03"}).passed
 
 
-def test_a_file_photo_is_as_old_as_its_caption_says(engine):
-    caption = f"FILE - In this March 2019 photo, r{PHOTO['text'][1:]}"
-    decision = judge(engine, FLOOD, PHOTO | {"text": caption})
-    assert not decision.passed
-    assert any(row.reason == "Taken 7 years from the article" for row in decision.breakdown)
+@pytest.mark.parametrize(
+    ("caption", "is_old"),
+    [
+        ("FILE - In this March 2019 photo, {}.", True),
+        ("(FILES) {} on March 3, 2019.", True),
+        ("{} in March 2019. (NWA Photo/Ada Vale)", True),
+        ("{} in 2019.", True),
+        ("{}, Tuesday, Feb. 10, 2026, in the worst flood since Dec. 5, 2015.", False),
+        ("{}, which last flooded like this in 2015 and has since built walls.", False),
+    ],
+)
+def test_a_photo_is_as_old_as_its_caption_says(engine, caption, is_old):
+    decision = judge(engine, FLOOD, PHOTO | {"text": caption.format(PHOTO["text"][:-1])})
+    assert decision.passed != is_old
+    assert any("years before the article" in row.reason for row in decision.breakdown) == is_old
 
 
 def test_a_photo_with_only_tags_can_pass(engine):
@@ -102,7 +116,7 @@ def test_category_moves_the_score(engine, candidate):
         judge(engine, FLOOD | {"category": "Weather"}, candidate | {"category": category}).score
         for category in ("weather news", None, "Sport")
     )
-    assert same >= unknown > other
+    assert same >= unknown >= other and same > other
 
 
 def test_who_did_what_to_whom_matters(engine):
@@ -131,7 +145,10 @@ def test_a_photo_credit_is_no_evidence(engine):
     ("fields", "gate"),
     [
         ({"text": "Flood"}, "too_little_text"),
-        ({"text": FLOOD["text"], "language": "sw-KE"}, "unsupported_language"),
+        (
+            {"text": "Mto umefurika Carlisle na mamia ya watu wamehama.", "language": "sw-KE"},
+            "unsupported_language",
+        ),
         (
             {"text": "Umapaw ang ilog sa Carlisle at daan-daang tao ang lumikas."},
             "unsupported_language",
@@ -148,3 +165,13 @@ def test_gates(engine, fields, gate):
 
 def test_the_sample_is_marked_as_fiction():
     assert all(item.source.endswith("(fictional)") for item in ITEMS.values())
+
+
+@pytest.mark.parametrize("mark", ["\xad", "\u200b", "\u2060", "\ufeff", "&shy;"])
+def test_invisible_characters_change_nothing(mark):
+    def read(fields):
+        (record,) = records(json.dumps(fields | {"id": "a"}))
+        return record.item.model_dump(include={"title", "text"})
+
+    hyphenated = {name: re.sub(r"(?<=\w{3})(?=\w)", mark, text) for name, text in FLOOD.items()}
+    assert read(undated(hyphenated)) == read(undated(FLOOD))

@@ -11,11 +11,11 @@ from alembic.config import Config
 from sqlalchemy import MetaData, create_engine, func, make_url, select
 
 from tests.laws.doors import Portal, by_python, plainly
-from tests.news import act, related, sample, send
+from tests.news import ITEMS, act, logged, related, sample, send
 from verifier.audit.versions import checked
 from verifier.editorial.actions import undo
 from verifier.front.top import FrontPage
-from verifier.ingest import Ingest
+from verifier.ingest import Ingest, renewal
 from verifier.model.profile import Gate
 from verifier.serving.box import related_decisions
 from verifier.serving.items import live_items
@@ -147,3 +147,26 @@ def test_work_goes_on_in_it(store, engine):
     assert {"strike-dublin-1", "inside"} & set(related(store, "strike-dublin-3"))
     send(ingest, sample("fire-leeds-2", id="later", text=f"Later. {sample('fire-leeds-2').text}"))
     assert related(store, "later")[0] == "stray-fire-photo"
+
+
+def test_an_upgraded_store_is_embedded_again_bit_by_bit_and_serves_meanwhile(
+    db, tmp_path, engine, monkeypatch
+):
+    def vectors():
+        with store.reading() as session:
+            live = [item for item in session.items.get(ITEMS).values() if item.is_live]
+            return {entry.id: entry.packed_embedding for entry in session.gists.entries(live)}
+
+    monkeypatch.setattr(renewal, "_AT_ONCE", 5)
+    with released("0010", db, tmp_path) as store:
+        old, log = vectors(), logged(store)
+        Ingest(store, engine, 1000).tend()
+        assert 0 < sum(vector != old[key] for key, vector in vectors().items()) <= 5
+        resumed = Ingest(store, engine, 1000)
+        while not resumed.renewal.is_done:
+            resumed.tend()
+        with store.reading() as session:
+            fresh = engine.analyzer.analyze(list(session.documents.items(old).values()))
+        assert vectors() == {profile.item.id: profile.packed_embedding for profile in fresh}
+        assert logged(store) == log
+        assert Ingest(store, engine, 1000).renewal.is_done

@@ -44,7 +44,7 @@ def test_two_halves_of_a_story_merge_under_the_older_id(form_stories):
 
 
 def test_stories_that_do_not_support_each_other_stay_apart_whoever_fits_both(form_stories):
-    found = form_stories(["a", "b", "c"], lambda a, b: 3 if "c" in (a, b) else -0.5)
+    found = form_stories(["a", "b", "c"], lambda a, b: 3 if "c" in (a, b) else -1)
     assert found["a"] != found["b"]
 
 

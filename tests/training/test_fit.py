@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.special import expit
@@ -81,14 +83,24 @@ def test_a_value_is_weighed_by_how_much_text_there_is():
 
 
 def test_other_languages_are_calibrated_and_leave_english_as_it_is(weights):
-    """Across languages the overlap reads 0.2 too low, which is worth one point."""
+    """Across languages the overlap reads 0.2 too high, which costs one point."""
     across = simulated(size=2000, seed=3)
-    across.values["a.overlap"] -= 0.2
-    across = across.subset(across.values["a.overlap"] > 0)
+    across.values["a.overlap"] += 0.2
+    across = across.subset(across.values["a.overlap"] < 1)
     across.values["languages.across"] = np.ones(len(across))
     english = simulated()
     english.values["languages.across"] = np.full(len(english), np.nan)
-    signals = SIGNALS | {"languages.across": Signal("either", knots=(0, 1))}
+    signals = SIGNALS | {"languages.across": Signal("against", knots=(0, 1))}
     curves = fit([english, across], signals).kinds[Kind.ARTICLE].curves
-    assert curves["languages.across"].at(1) == pytest.approx(1, abs=0.25)
+    assert curves["languages.across"].at(1) == pytest.approx(-1, abs=0.3)
     assert curves["a.overlap"] == weights.kinds[Kind.ARTICLE].curves["a.overlap"]
+
+
+def test_the_threshold_keeps_the_share_of_wrong_pairs_low_on_other_pairs():
+    def clean(seed):
+        table = simulated(seed=seed)
+        chances = expit(-12 + 20 * table.values["a.overlap"])
+        return replace(table, relevant=np.random.default_rng(seed + 9).random(len(table)) < chances)
+
+    found = figures(clean(2), fit([clean(0), clean(1)], SIGNALS))
+    assert 0.03 < found.fp < 0.07 and found.recall > 0.8

@@ -14,11 +14,13 @@ from verifier.analysis.furniture import Furniture
 from verifier.analysis.knowledge.background import background_digest
 from verifier.analysis.knowledge.gazetteer import shipped_gazetteer
 from verifier.analysis.knowledge.known_names import KnownNames
+from verifier.analysis.knowledge.packing import unit
 from verifier.analysis.knowledge.senses import Senses
 from verifier.analysis.knowledge.taxonomy import Taxonomy
 from verifier.analysis.languages.detection import identifier, language_of
 from verifier.analysis.languages.glossed import glossed_page, in_the_source
-from verifier.analysis.languages.glossing import gloss
+from verifier.analysis.languages.glossing import gloss, in_english
+from verifier.analysis.languages.lexicon import lexicon_of
 from verifier.analysis.page import Page, lay_out
 from verifier.analysis.wording import Wording
 from verifier.linguistics.generalization import Parse
@@ -29,9 +31,10 @@ from verifier.model.item import Item
 from verifier.model.profile import NO_EMBEDDING, Gate, Profile, pack_embedding
 
 # Raise it with any change that makes a profile come out differently; stored ones are then rebuilt.
-_REVISION = 2
+REVISION = 3
 _FEWEST_TERMS = 2
 _LONGER_THAN_A_SUMMARY = 700
+_SHARE_OF_A_GLOSS, _SHARE_OF_BARE_NAMES = 0.65, 0.35
 
 
 class Job(NamedTuple):
@@ -63,13 +66,13 @@ class Analyzer:
         self._folder = model_folder
         self._multilingual = models.multilingual(model_folder)
         self._parser = models.parser(model_folder)
-        self._embedder = models.embedder(model_folder)
+        self._embedder = models.embedder()
         self._gazetteer = shipped_gazetteer()
         self._taxonomy = taxonomy
         self._known = known
         self._senses = senses
         knowledge = background_digest(), taxonomy.digest, known.digest
-        self.version = "-".join([str(_REVISION), *knowledge, *([senses.digest] if senses else [])])
+        self.version = "-".join([str(REVISION), *knowledge, *([senses.digest] if senses else [])])
 
     def __reduce__(self) -> tuple[type["Analyzer"], tuple[object, ...]]:
         """Another process loads the models for itself."""
@@ -116,10 +119,15 @@ class Analyzer:
     def _embedded(self, page: Page, language: str, tokens: list[Token]) -> _Reading:
         if language not in self.languages:
             return _Reading(language, gate=Gate.UNSUPPORTED_LANGUAGE)
-        if not (embedder := self._embedder if language == "en" else self._multilingual.get()):
+        if language == "en":
+            return _Reading(language, tokens, pack_embedding(self._embedder.embed(page.opening)))
+        if not (multilingual := self._multilingual.get()):
             return _Reading(language, gate=Gate.AWAITING_MODEL)
-        is_long = language != "en" and len(page.text) > _LONGER_THAN_A_SUMMARY
-        vector = embedder.embed(page.opening, MOST_TOKENS if is_long else TOKENS)
+        # One model knows the language, and the other what tells events apart.
+        length = MOST_TOKENS if len(page.text) > _LONGER_THAN_A_SUMMARY else TOKENS
+        share = _SHARE_OF_A_GLOSS if lexicon_of(language).translates else _SHARE_OF_BARE_NAMES
+        vector = share * unit(self._embedder.embed(in_english(page.opening, language), length))
+        vector += (1 - share) * unit(multilingual.embed(page.opening, length))
         return _Reading(language, tokens, pack_embedding(vector))
 
     def _profile(self, item: Item, source: Page, reading: _Reading) -> Profile:

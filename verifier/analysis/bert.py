@@ -14,16 +14,18 @@ from safetensors import safe_open
 _RUNTIME = "com.microsoft"
 # Seven bits, because without VNNI a processor's sums of eight-bit products overflow.
 _WEIGHT_STEPS = 63
-_TABLE_STEPS = 127
 _ROWS_AT_ONCE = 10_000
 
 
-def convert(source: Path, network: Path) -> None:
-    """`source` has config.json and model.safetensors. The network gives each token's state."""
+def as_network(source: Path, table_steps: int = 127) -> onnx.ModelProto:
+    """`source` has config.json and model.safetensors. The network gives each token's state.
+
+    With fewer `table_steps`, the table of words is coarser and packs smaller.
+    """
     config = json.loads((source / "config.json").read_bytes())
     with safe_open(source / "model.safetensors", "numpy") as weights:
         graph = _Graph(weights, config["num_attention_heads"], config["layer_norm_eps"])
-        states = graph.embeddings("input_ids")
+        states = graph.embeddings("input_ids", table_steps)
         for number in range(config["num_hidden_layers"]):
             states = graph.layer(states, f"encoder.layer.{number}")
     whole = helper.make_graph(
@@ -34,9 +36,7 @@ def convert(source: Path, network: Path) -> None:
         graph.constants,
     )
     versions = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME, 1)]
-    model = helper.make_model(whole, opset_imports=versions, ir_version=8)
-    # Weights in a file of their own are mapped into memory, and so shared between processes.
-    onnx.save(model, network, save_as_external_data=True, location=f"{network.stem}.weights")
+    return helper.make_model(whole, opset_imports=versions, ir_version=8)
 
 
 class _Graph:
@@ -49,11 +49,11 @@ class _Graph:
         self._heads = heads
         self._epsilon = epsilon
 
-    def embeddings(self, ids: str) -> str:
+    def embeddings(self, ids: str, table_steps: int) -> str:
         table = self._weights.get_slice("embeddings.word_embeddings.weight")
         size = table.get_shape()[0]
         parts = (table[at : min(at + _ROWS_AT_ONCE, size)] for at in range(0, size, _ROWS_AT_ONCE))
-        steps, scales = zip(*(_quantized(part, _TABLE_STEPS) for part in parts), strict=True)
+        steps, scales = zip(*(_quantized(part, table_steps) for part in parts), strict=True)
         rows = self._node("Gather", np.concatenate(steps), ids)
         scale = self._node("Gather", np.concatenate(scales), ids)
         words = self._node("Mul", self._node("Cast", rows, to=TensorProto.FLOAT), scale)

@@ -12,7 +12,6 @@ from filelock import FileLock
 from verifier.errors import VerifierError
 
 PARSER = "en_core_web_sm-3.8.0"
-EMBEDDER = "all-MiniLM-L6-v2"
 MULTILINGUAL_EMBEDDER = "paraphrase-multilingual-MiniLM-L12-v2"
 TOKENIZER = "tokenizer.json"
 NETWORK = "onnx/model_quantized.onnx"
@@ -22,12 +21,6 @@ _PARSER_PACKAGE = (
     "spacy-model-en_core_web_sm-3.8.0-pyhd8ed1ab_0.conda"
 )
 _PARSER_SHA256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
-_EMBEDDER_REPOSITORY = "Xenova/all-MiniLM-L6-v2"
-_EMBEDDER_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
-_EMBEDDER_SHA256 = {
-    TOKENIZER: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
-    NETWORK: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
-}
 _MULTILINGUAL_REPOSITORY = f"sentence-transformers/{MULTILINGUAL_EMBEDDER}"
 _MULTILINGUAL_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 _MULTILINGUAL_SHA256 = {
@@ -45,10 +38,6 @@ class ModelMissingError(VerifierError):
 
 def parser_folder(models: Path) -> Path:
     return _ensure(models / PARSER, _download_parser)
-
-
-def embedder_folder(models: Path) -> Path:
-    return _ensure(models / EMBEDDER, _download_embedder)
 
 
 def multilingual_folder(models: Path) -> Path:
@@ -88,18 +77,17 @@ def _download_parser(scratch: Path) -> Path:
     return scratch / "site-packages" / "en_core_web_sm" / PARSER
 
 
-def _download_embedder(scratch: Path) -> Path:
-    _from_the_hub(_EMBEDDER_REPOSITORY, _EMBEDDER_REVISION, _EMBEDDER_SHA256, scratch)
-    return scratch
-
-
 def _download_multilingual(scratch: Path) -> Path:
     """Only the 8-bit network is kept, which has a quarter of the download's size."""
-    from verifier.analysis.bert import convert
+    import onnx
+
+    from verifier.analysis.bert import as_network
 
     _from_the_hub(_MULTILINGUAL_REPOSITORY, _MULTILINGUAL_REVISION, _MULTILINGUAL_SHA256, scratch)
-    (scratch / NETWORK).parent.mkdir()
-    convert(scratch, scratch / NETWORK)
+    (network := scratch / NETWORK).parent.mkdir()
+    # Weights in a file of their own are mapped into memory, and so shared between processes.
+    apart = f"{network.stem}.weights"
+    onnx.save(as_network(scratch), network, save_as_external_data=True, location=apart)
     (scratch / "model.safetensors").unlink()
     return scratch
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
+import zstandard
 from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
@@ -11,6 +12,8 @@ from verifier.analysis.downloads import NETWORK, TOKENIZER
 
 # Turns the multilingual model's vectors into the English model's space, so one index serves both.
 BRIDGE = Path(__file__).parent / "languages" / "data" / "bridge.npy"
+ENCODER = Path(__file__).parent / "english" / "encoder"
+PACKED_NETWORK = "network.onnx.zst"
 
 TOKENS = 64
 MOST_TOKENS = 128
@@ -19,8 +22,10 @@ MOST_TOKENS = 128
 class Embedder:
     """`bridge` is a matrix with a last row to add."""
 
-    def __init__(self, folder: Path, bridge: NDArray[np.float32] | None = None) -> None:
-        tokenizer = Tokenizer.from_file(folder / TOKENIZER)
+    def __init__(
+        self, network: Path | bytes, tokens: Path, bridge: NDArray[np.float32] | None = None
+    ) -> None:
+        tokenizer = Tokenizer.from_file(tokens)
         tokenizer.padding = None
         tokenizer.truncation = Truncation(MOST_TOKENS)
         self._tokenizer = tokenizer.compile()
@@ -29,8 +34,19 @@ class Embedder:
         options.intra_op_num_threads = 1
         # That fused step is several times slower than its parts.
         self._session = onnxruntime.InferenceSession(
-            folder / NETWORK, options, disabled_optimizers=["SkipLayerNormFusion"]
+            network, options, disabled_optimizers=["SkipLayerNormFusion"]
         )
+
+    @classmethod
+    def english(cls, folder: Path = ENCODER) -> "Embedder":
+        """Our own encoder, as `tools/encoder.py` writes it."""
+        network = zstandard.decompress((folder / PACKED_NETWORK).read_bytes())
+        return cls(network, folder / TOKENIZER)
+
+    @classmethod
+    def multilingual(cls, folder: Path, *, is_bridged: bool = True) -> "Embedder":
+        bridge = np.load(BRIDGE).astype(np.float32) if is_bridged else None
+        return cls(folder / NETWORK, folder / TOKENIZER, bridge)
 
     def embed(self, text: str, tokens: int = TOKENS) -> NDArray[np.float32]:
         # One text at a time: the network quantizes by batch, so company would change the result.
@@ -45,7 +61,4 @@ class Embedder:
 
     def states(self, texts: list[list[int]]) -> NDArray[np.float32]:
         """A vector for each token of some texts of one length."""
-        ids = np.array(texts, np.int64)
-        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
-        wanted = {given.name: feed[given.name] for given in self._session.get_inputs()}
-        return np.asarray(self._session.run(None, wanted)[0])
+        return np.asarray(self._session.run(None, {"input_ids": np.array(texts, np.int64)})[0])

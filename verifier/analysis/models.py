@@ -7,10 +7,8 @@ import time
 from functools import cache
 from pathlib import Path
 
-import numpy as np
-
 from verifier.analysis import downloads
-from verifier.analysis.embedder import BRIDGE, Embedder
+from verifier.analysis.embedder import Embedder
 from verifier.analysis.english.parser import Parser
 
 RETRY_SECONDS = 60
@@ -24,8 +22,8 @@ def parser(folder: Path) -> Parser:
 
 
 @cache
-def embedder(folder: Path) -> Embedder:
-    return Embedder(downloads.embedder_folder(folder))
+def embedder() -> Embedder:
+    return Embedder.english()
 
 
 class Multilingual:
@@ -47,7 +45,7 @@ class Multilingual:
             else:
                 self._download()
         if not self._embedder and folder.exists():
-            self._embedder = Embedder(folder, np.load(BRIDGE).astype(np.float32))
+            self._embedder = Embedder.multilingual(folder)
         return self._embedder
 
     def _download(self) -> None:

@@ -40,7 +40,8 @@ def explain(
 
     from verifier.commands.display.waterfall import waterfall
     from verifier.model.decision import pair_id
-    from verifier.serving.items import shown
+    from verifier.scoring.summary import naming_reports
+    from verifier.serving.items import live_items, shown
     from verifier.serving.opening import open_store
     from verifier.settings import Settings
 
@@ -60,6 +61,9 @@ def explain(
             decisions = [
                 Ingest(store, Engine.load(settings), settings.index_size).judge(seed, candidate)
             ]
+        with store.reading() as session:
+            reports = live_items(session, decisions[0].reports)
+    decisions[0] = naming_reports(decisions[0], reports)
 
     if output is Format.JSON:
         print_json(decisions)

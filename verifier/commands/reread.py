@@ -1,4 +1,4 @@
-"""`verifier reread`: judges the stored items that were gated for their language."""
+"""`verifier reread`: reads stored items again, for their language or after an upgrade."""
 
 from collections import Counter
 
@@ -12,12 +12,15 @@ app = Typer()
 
 @app.command(rich_help_panel=Panel.OPERATE)
 def reread(db: Db = None, models: ModelFolder = None) -> None:
-    """Judge the stored items that were gated for their language, oldest first."""
+    """Judge the stored items that were gated for their language, and finish an upgrade."""
     from verifier.analysis.downloads import multilingual_folder
     from verifier.engine import Engine
     from verifier.ingest import Ingest
+    from verifier.ingest.renewal import Renewal
     from verifier.model.profile import LANGUAGE_GATES
     from verifier.requests import Revisit
+    from verifier.retrieval.index import Index
+    from verifier.retrieval.recent import RecentItems
     from verifier.serving.opening import open_store
     from verifier.settings import Settings
     from verifier.store.items import Route
@@ -40,5 +43,13 @@ def reread(db: Db = None, models: ModelFolder = None) -> None:
                 refusals.add(*result.refusals)
                 counts.update("gated" if item.gate else "judged" for item in result.changed)
                 advance(counts.total(), None)
+        with store.reading() as session:
+            engine = Engine.load(settings, session)
+        renewal = Renewal(store, RecentItems(Index(0), [], engine.analyzer))
+        while not renewal.is_done:
+            counts["renewed"] += renewal.step()
+            advance(counts.total(), None)
+    if counts["renewed"]:
+        note(f"{counts['renewed']} items of an earlier release are embedded again.")
     note(f"{counts['judged']} items judged; {counts['gated']} are in a language that is not.")
     refusals.exit()

@@ -89,7 +89,7 @@ def learn(
             source = sources.WebSource(settings.searxng, settings.searxng_pause)
         else:
             source = sources.StoreSource(stack.enter_context(open_store(settings.db, create=False)))
-        parse, embed = Engine.load(settings).analyzer.parse, embedder(settings.models).embed
+        parse, embed = Engine.load(settings).analyzer.parse, embedder().embed
         advance = stack.enter_context(progress("Searching paths"))
         learner = Learner(source, parse, embed, support)
         # Each round is kept as it ends, so that a failure in the next does not lose it.

@@ -40,6 +40,7 @@ def verify(
     from verifier.model.decision import Decision
     from verifier.readers import Refusal, read_inputs, read_table
     from verifier.retrieval.collection import Collection
+    from verifier.scoring.summary import naming_reports
     from verifier.settings import Settings
 
     check_output(out, [*inputs, pairs])
@@ -50,6 +51,7 @@ def verify(
     with progress("Items") as advance:
         collection = Collection(refusals.sift(outcomes), engine.analyzer, advance)
     refusals.add(*collection.refusals)
+    items = {profile.item.id: profile.item for profile in collection.profiles}
 
     def decisions() -> Iterator[Decision]:
         with progress("Pairs") as advance:
@@ -58,9 +60,8 @@ def verify(
                     if isinstance(row, Refusal):
                         refusals.add(row)
                     else:
-                        yield engine.chain.judge(
-                            collection.pair(row.cells["seed"], row.cells["candidate"])
-                        )
+                        pair = collection.pair(row.cells["seed"], row.cells["candidate"])
+                        yield naming_reports(engine.chain.judge(pair), items)
                 except VerifierError as error:
                     refusals.add(Refusal(row.origin, str(error)))
                 advance(number, len(rows))

@@ -11,8 +11,9 @@ from verifier.model.decision import Decision, Outcome, pair_id
 from verifier.model.events import Ruling, Verdict
 from verifier.model.item import Item
 from verifier.model.profile import Gate
+from verifier.scoring.summary import naming_reports
 from verifier.serving.box import related_box
-from verifier.serving.items import UnknownItemError, shown
+from verifier.serving.items import UnknownItemError, live_items, shown
 from verifier.serving.outline import Entry, linked
 from verifier.serving.truths import Truths
 from verifier.store import Session
@@ -27,6 +28,7 @@ class Case:
     `explained` is that decision or, where it quotes nothing, a fresh one. Lists are newest first.
     `verdict` is the one in force, which may have been given on copies of the two.
     A pair that `is_folded` has passed, but boxes leave it out as a repeat.
+    `reports` are the third items that `explained` cites.
     """
 
     decision: Decision
@@ -41,11 +43,13 @@ class Case:
     corrected: str | None
     holders: int
     is_folded: bool
+    reports: dict[str, Item]
 
     @property
     def sentence(self) -> str:
         is_explained = self.explained.passed == self.decision.passed
-        return explanation.sentence(self.explained if is_explained else self.decision)
+        decision = self.explained if is_explained else self.decision
+        return explanation.sentence(naming_reports(decision, self.reports))
 
     @property
     def waterfall(self) -> explanation.Waterfall:
@@ -96,6 +100,7 @@ def case_of(services: Services, one: str, other: str) -> Case:
         corrected=corrected,
         holders=holders,
         is_folded=is_folded,
+        reports=services.live_items(explained.reports),
     )
 
 
@@ -116,7 +121,8 @@ def _is_in_a_box(session: Session, one: ItemState, other: ItemState) -> bool:
 def reasons_for(session: Session, entries: Iterable[Entry]) -> dict[int, str]:
     """A sentence for each entry's link, by its `seq`."""
     decisions = session.decisions.served(entry.link.seq for entry in entries if entry.link)
-    return {seq: explanation.sentence(decision) for seq, decision in decisions.items()}
+    reports = live_items(session, {key for d in decisions.values() for key in d.reports})
+    return {seq: explanation.sentence(naming_reports(d, reports)) for seq, d in decisions.items()}
 
 
 def why(entry: Entry, reasons: Mapping[int, str]) -> str:

@@ -10,6 +10,8 @@ from verifier.model.profile import fields_of
 from verifier.scoring.summary import Line, by_rule, plain_reason, weight_of
 
 _WORTH_SAYING = 0.3
+# These point at the texts, but their reasons quote nothing.
+_VAGUE_SIGNALS = "headlines", "look_alike"
 _WORTH_MARKING = 0.11
 _SMALLEST_DRAWN = 0.005
 _LONGEST_UNMARKED = 1600
@@ -65,14 +67,19 @@ def sentence(decision: Decision) -> str:
 
 
 def _weightiest(decision: Decision, sign: int) -> list[str]:
-    """One clause a rule."""
+    """One clause a rule. The first quotes the pair's own words, if any row does."""
     rows = [r for r in decision.breakdown[1:] if r.reason and sign * r.score >= _WORTH_SAYING]
     # Which languages they are in only sets the scale, as the prior does.
     rows = [row for row in rows if row.rule != "languages" or row.evidence]
+    rows.sort(key=lambda row: -abs(weight_of(row)))
+    quoting = [r for r in decision.breakdown if r.evidence and r.reason and sign * r.score > 0]
+    quoting = [row for row in quoting if row.signal not in _VAGUE_SIGNALS]
+    if quoting and (sign > 0) == decision.passed:
+        rows.insert(0, max(quoting, key=lambda row: abs(row.score)))
     clauses: dict[str, str] = {}
-    for row in sorted(rows, key=lambda row: -abs(weight_of(row))):
+    for row in rows:
         clauses.setdefault(row.rule, row.reason[0].lower() + plain_reason(row)[1:])
-    return list(clauses.values())
+    return list(dict.fromkeys(clauses.values()))
 
 
 def waterfall(decision: Decision) -> Waterfall:

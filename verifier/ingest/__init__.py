@@ -13,6 +13,7 @@ from verifier.editorial.verdicts import give_verdict
 from verifier.engine import Engine
 from verifier.errors import VerifierError
 from verifier.ingest.committing import Judged, brought_up_to_date, commit, unjudged
+from verifier.ingest.renewal import Renewal
 from verifier.ingest.tending import Tending
 from verifier.lifecycle.deliveries import Deliveries
 from verifier.lifecycle.recording import record, unread
@@ -68,6 +69,7 @@ class Ingest:
             self.recent.catch_up(session)
         self.recent.trim()
         self._tending = Tending(store, route, self.recent.follower.seq)
+        self.renewal = Renewal(store, self.recent)
 
     def prepare_to_serve(self) -> None:
         """Load now what would otherwise hold up the first item that needs it."""
@@ -102,6 +104,7 @@ class Ingest:
     def tend(self, *, fully: bool = False) -> Result:
         """Lift embargoes, end what has expired, and judge what others left. Call it often."""
         result = Result()
+        self.renewal.step()
         while True:
             for batch in self._tending.batches(self.engine.analyzer):
                 result.extend(self.process(batch))

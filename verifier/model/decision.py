@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import Literal
 
@@ -70,7 +71,11 @@ class Evidence(Struct, frozen=True, gc=False):
 
 
 class Row(Struct, frozen=True, gc=False):
-    """One line of a breakdown: what a rule measured, and the log-odds that it earned."""
+    """One line of a breakdown: what a rule measured, and the log-odds that it earned.
+
+    `reports` are the ids of third items that the reason speaks of. Their words are never stored
+    here, since a takedown could not find them.
+    """
 
     rule: str
     signal: str
@@ -78,6 +83,18 @@ class Row(Struct, frozen=True, gc=False):
     score: float
     reason: str
     evidence: tuple[Evidence, ...] = ()
+    reports: tuple[str, ...] | UnsetType = UNSET
+
+    def unquoted(self) -> "Row":
+        return replace(self, reason="", evidence=(), reports=UNSET)
+
+    def citing(self, headlines: Mapping[str, str]) -> "Row":
+        if not self.reports:
+            return self
+        kept = tuple(key for key in self.reports if key in headlines)
+        named = " and ".join(f"“{headlines[key]}”" for key in kept if headlines[key])
+        reason = f"{self.reason}: {named}" if named else self.reason
+        return replace(self, reason=reason, reports=kept or UNSET)
 
 
 class Decision(Struct, frozen=True, gc=False):
@@ -127,16 +144,23 @@ class Decision(Struct, frozen=True, gc=False):
     def is_measured(self) -> bool:
         return any(row.rule == "prior" for row in self.breakdown)
 
+    @property
+    def reports(self) -> list[str]:
+        return [key for row in self.breakdown for key in row.reports or ()]
+
     def other_than(self, item_id: str) -> str:
         return self.candidate if item_id == self.seed else self.seed
 
     def unquoted(self) -> "Decision":
         """The same figures, without a word of either item."""
         rows = tuple(
-            row if row.rule in ("prior", "gate") else replace(row, reason="", evidence=())
-            for row in self.breakdown
+            row if row.rule in ("prior", "gate") else row.unquoted() for row in self.breakdown
         )
         return replace(self, breakdown=rows)
+
+    def citing(self, headlines: Mapping[str, str]) -> "Decision":
+        """With these of its `reports` and no others, named in the reasons unless they are ""."""
+        return replace(self, breakdown=tuple(row.citing(headlines) for row in self.breakdown))
 
     def withdrawn(self, reason: str = "One of the items is withdrawn or embargoed") -> "Decision":
         """All that may be said about a pair while one of its items may not be shown."""

@@ -12,8 +12,9 @@ EDGES = 0.25, 0.6
 _FLOODED = 0.5
 # A neighbour this close to the partner too covers their event, and is no rival.
 _SAME_EVENT = 1.1
+_HALF_AS_FRESH_DAYS = 2
 # Two models embed English and the rest. This puts their cosines on the scale of one model's.
-BETWEEN_MODELS = 1.2
+BETWEEN_MODELS = 1.1
 
 
 Cosines = TypeVar("Cosines", float, NDArray[np.float32])
@@ -29,6 +30,16 @@ class Likeness(NamedTuple):
 def blend(wording: Cosines, meaning: Cosines, meaning_share: float = 1.0) -> Cosines:
     """The two cosines as one likeness."""
     return wording + meaning_share * meaning
+
+
+def staleness(days_apart: Cosines) -> Cosines:
+    """From 0 towards 1."""
+    return days_apart / (days_apart + _HALF_AS_FRESH_DAYS)
+
+
+def faded(likeness: Cosines, days_apart: Cosines) -> Cosines:
+    """The closeness of two items: their likeness, less up to half for being from another time."""
+    return likeness - likeness * staleness(days_apart) / 2
 
 
 class Rival(NamedTuple):
@@ -47,7 +58,7 @@ class Neighbourhood(Struct, frozen=True):
 
     The item's own `column` holds 0. The seeds closer than `edge` are its circle. `levels` are the
     wording and the meaning of the `nearest` columns. In a small corpus a `usual` rival stands in,
-    for the share `1 - trust`.
+    for the share `1 - trust`. `ids` name an item for each column.
     """
 
     closeness: NDArray[np.float32]
@@ -57,9 +68,10 @@ class Neighbourhood(Struct, frozen=True):
     levels: NDArray[np.float32]
     usual: Likeness
     trust: float
+    ids: NDArray[np.object_]
 
     def shares_a_flood(self, partner: "Neighbourhood") -> bool:
-        """Then all neighbours report the one event, and are neither rivals nor a crowd."""
+        """Then all neighbours report the one event, and none is a rival."""
         return min(self.edge, partner.edge) > _FLOODED
 
     def rival(self, partner: "Neighbourhood") -> Rival:
@@ -82,3 +94,15 @@ class Neighbourhood(Struct, frozen=True):
         if partner.column is not None:
             depths[partner.column] = 0
         return depths
+
+    def ties(self, partner: "Neighbourhood", count: int) -> dict[str, float]:
+        """The seeds that are closest to both, each with its closeness to the further one."""
+        columns = np.union1d(self.nearest, partner.nearest)
+        lesser = np.minimum(self.closeness[columns], partner.closeness[columns])
+        best = np.argsort(-lesser, kind="stable")[:count]
+        return dict(zip(self.ids[columns[best]], lesser[best].tolist(), strict=True))
+
+    def closer(self, closeness: float, partner: "Neighbourhood") -> int:
+        """How many of the nearest seeds are closer than that, the partner aside."""
+        others = self.nearest[self.nearest != partner.column]
+        return int(np.count_nonzero(self.closeness[others] > closeness))

@@ -41,6 +41,11 @@ _MARKUP = re.compile(
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _TERMINAL_CODES = re.compile(r"\x1b\[[\d;]*+m|[\x01-\x08\x0e-\x1f\x7f]")
+# Soft hyphens and the like. Persian and Indic words need their joiners, and Thai its breaks.
+_INVISIBLE = re.compile(
+    r"[\xad\u2060\ufeff]"
+    r"|(?<=[\x21-\u052f])[\u200b-\u200f\u202a-\u202e\u2061-\u2069\u034f]+(?![\u0530-\U0010ffff])"
+)
 _BLANK_LINE = re.compile(r"\n[ \t]*+\n")
 _PARAGRAPH_TAG = re.compile(r"<p[\s>]", re.IGNORECASE)
 
@@ -57,9 +62,10 @@ def plain_text(text: str) -> str:
     """
     text = _TERMINAL_CODES.sub("", storable(text)).replace("\r\n", "\n").replace("\r", "\n")
     if "<" in text and _MARKUP.search(text):
-        return _from_html(text)
-    # Only entities with their semicolon: "?a=1&copy=2" is part of an address.
-    return _ENTITY.sub(_character, text).strip()
+        text = _from_html(text)
+    else:  # Only entities with their semicolon: "?a=1&copy=2" is part of an address.
+        text = _ENTITY.sub(_character, text)
+    return (text if text.isascii() else _INVISIBLE.sub("", text)).strip()
 
 
 def words_of(text: str) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verifier.model.index_entry import text_number
-from verifier.model.neighbourhood import EDGES, Likeness, Neighbourhood, blend
+from verifier.model.neighbourhood import EDGES, Likeness, Neighbourhood, blend, faded, staleness
 from verifier.model.profile import Profile
 from verifier.retrieval.rarity import Statistics
 from verifier.retrieval.vectors import Table, Vectors
@@ -16,11 +16,9 @@ _RIVALS = 4000
 _NEIGHBOURS = 64
 _SEEDS_TO_TRUST = 14, 60
 _SECONDS_A_DAY = 86_400
-_HALF_AS_FRESH_DAYS = 2
 _CHUNK = 256
 
-# The share that a neighbour loses for being from another time.
-_STALENESS = 0.5
+# The share that a rival loses for being from another time.
 _RIVAL_STALENESS = Likeness(wording=0.4, meaning=0.2)
 _USUAL_SEED_RIVAL = Likeness(wording=0.2, meaning=0.56)
 _USUAL_MEDIA_RIVAL = Likeness(wording=0.13, meaning=0.46)
@@ -73,11 +71,13 @@ class Corpus:
         seeds: Table,
         texts: NDArray[np.uint64],
         days: NDArray[np.float64],
+        ids: NDArray[np.object_],
     ) -> None:
         self._statistics = statistics
         self._seeds = seeds
         self._texts = texts
         self._days = days
+        self._ids = ids
         self._trust = float(np.interp(len(texts), _SEEDS_TO_TRUST, (0, 1)))
 
     def sides(self, profiles: Sequence[Profile]) -> list[Side]:
@@ -98,8 +98,7 @@ class Corpus:
         published = profile.item.published
         day = published.timestamp() / _SECONDS_A_DAY if published else np.nan
         gaps = np.fmax(np.abs(day - self._days), 0, dtype=np.float32)
-        distance = gaps / (gaps + _HALF_AS_FRESH_DAYS)
-        closeness = blend(wording, meaning) * (1 - _STALENESS * distance)
+        closeness = faded(blend(wording, meaning), gaps)
         own = next(
             iter(np.flatnonzero(self._texts == text_number(profile.text_key)).tolist()), None
         )
@@ -110,9 +109,11 @@ class Corpus:
             nearest = closeness.argpartition(-_NEIGHBOURS)[-_NEIGHBOURS:]
         edge = float(closeness[nearest].min()) if len(nearest) == _NEIGHBOURS else 0.0
         levels = np.array([wording[nearest], meaning[nearest]])
-        levels *= 1 - np.outer(_RIVAL_STALENESS, distance[nearest])
+        levels *= 1 - np.outer(_RIVAL_STALENESS, staleness(gaps[nearest]))
         edge = min(max(edge, EDGES[0]), EDGES[1])
-        return Neighbourhood(closeness, own, edge, nearest, levels, _usual(profile), self._trust)
+        return Neighbourhood(
+            closeness, own, edge, nearest, levels, _usual(profile), self._trust, self._ids
+        )
 
 
 def _usual(profile: Profile) -> Likeness:

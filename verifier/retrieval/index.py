@@ -75,6 +75,7 @@ class Index:
         self._facts = np.zeros(0, FACTS)
         # Of each row's text, and of each time that a row is written.
         self._numbers, self._serials = np.zeros(0, np.uint64), np.zeros(0, np.int64)
+        self._first_copies = np.zeros(0, object)
         self._written = 0
         self._rivals = Rivals()
         self._older_since = -math.inf
@@ -99,6 +100,7 @@ class Index:
                     self.statistics.count(np.frombuffer(entry.packed_terms, TERM), +1)
             text = self._texts[entry.text_key]
             text.copies[entry.id] = None
+            self._first_copies[text.row] = next(iter(text.copies))
             self._key_of[entry.id] = entry.text_key
             if entry.recency > text.recency:
                 text.recency = entry.recency
@@ -155,9 +157,8 @@ class Index:
         seeds = _of_kinds(self._facts, SEEDS)
         rows = seeds[Rivals.choose(self._facts["recency"][seeds], self._numbers[seeds])]
         rows = self._rivals.follow(rows, self._serials, self._table.vectors)
-        return Corpus(
-            self.statistics, self._rivals.table, self._numbers[rows], self._facts["day"][rows]
-        )
+        seen = self._numbers[rows], self._facts["day"][rows], self._first_copies[rows]
+        return Corpus(self.statistics, self._rivals.table, *seen)
 
     def _ranked(
         self,
@@ -208,6 +209,7 @@ class Index:
             return
         text = self._texts[key]
         del text.copies[item_id]
+        self._first_copies[text.row] = next(iter(text.copies), None)
         if not text.copies:
             del self._texts[key]
             if text.entry.kind.is_seed:
@@ -244,10 +246,9 @@ class Index:
         if len(self._keys) == len(self._facts):
             size = len(self._facts) * 5 // 4 + 1024
             self._facts = np.resize(self._facts, size)
-            self._numbers, self._serials = (
-                np.resize(self._numbers, size),
-                np.resize(self._serials, size),
-            )
+            self._numbers = np.resize(self._numbers, size)
+            self._serials = np.resize(self._serials, size)
+            self._first_copies = np.resize(self._first_copies, size)
             self._facts["kind"][len(self._keys) :] = GONE
         self._keys.append(key)
         return len(self._keys) - 1

@@ -6,6 +6,7 @@ import math
 import time
 from collections import defaultdict
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from verifier.errors import VerifierError
@@ -71,7 +72,8 @@ class Chain:
             for finding in measure(rule, pair):
                 value = None if finding.value is None else round(float(finding.value), 4)
                 reason, evidence = finding.reason[:_LONGEST_REASON], _evidence(pair, finding)
-                rows.append(Row(rule.name, finding.signal, value, 0.0, reason, evidence))
+                reports = tuple(finding.reports) or UNSET
+                rows.append(Row(rule.name, finding.signal, value, 0.0, reason, evidence, reports))
             self.seconds_by_rule[rule.name] += time.perf_counter() - started
         if gate := seed.gate or candidate.gate:
             rows.append(Row("gate", gate.value, None, 0.0, _GATE_REASONS[gate]))

@@ -3,14 +3,17 @@
 import math
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from verifier.linguistics.syntax import PhraseType
 from verifier.model.decision import Decision, Row
+from verifier.model.item import Item
 
 _NOTATION = re.compile(rf": (?:{'|'.join(PhraseType)}) \[.*")
 # What can be pointed at in the texts says more than a statistic.
 _WORTH_OF_EVIDENCE = 3
+_LONGEST_CITED = 110
 
 
 class Line(NamedTuple):
@@ -39,12 +42,22 @@ def _line(rows: dict[int, Row]) -> Line:
 
 def weight_of(row: Row) -> float:
     """How much a row's reason tells, for a match or against it."""
-    return row.score * (_WORTH_OF_EVIDENCE if row.evidence else 1)
+    return row.score * (_WORTH_OF_EVIDENCE if row.evidence or row.reports else 1)
 
 
 def plain_reason(row: Row) -> str:
     """Without the parts of speech."""
     return _NOTATION.sub("", row.reason)
+
+
+def naming_reports(decision: Decision, items: Mapping[str, Item]) -> Decision:
+    """With the headlines of the reports that it cites, as far as they are among the `items`."""
+    cited = (items[key] for key in decision.reports if key in items)
+    return decision.citing({i.id: _cut(i.title or i.text) for i in cited})
+
+
+def _cut(text: str) -> str:
+    return " ".join(text[:_LONGEST_CITED].split()) + "…" * (len(text) > _LONGEST_CITED)
 
 
 def percent(probability: float) -> str:

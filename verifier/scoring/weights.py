@@ -22,9 +22,12 @@ SHIPPED = Path(__file__).parent / "weights.toml"
 # The signals that calibrate pairs which are not all English, and that no other pair has.
 LANGUAGE_SIGNALS = "languages."
 FROM_SHIPPED = "shipped"
+# The share of wrong links that thresholds are set for, and that ops are warned above.
+SHARE_WRONG = 0.05
 
 FORMAT = 3
 
+_LATER_SIGNALS = (LANGUAGE_SIGNALS,), ("coverage.ties", "coverage.outranked")
 _TUNING = "search", "second_look", "stories", "threads"
 _HEADER = """\
 # Points are log-odds. A pair's score is the prior plus each signal's points, read off its curve:
@@ -112,15 +115,16 @@ class Weights(Struct, frozen=True, forbid_unknown_fields=True):
 
     @classmethod
     def parse(cls, text: str) -> "Weights":
-        """Tuning that a file lacks is the shipped, and so are curves for other languages."""
+        """Tuning that a file lacks is the shipped, and so are the curves of later signals."""
         given = tomllib.loads(text)
         for name in _TUNING:
             if isinstance(table := given.get(name, {}), dict):
                 given[name] = _shipped()[name] | table
         weights = msgspec.structs.replace(msgspec.convert(given, cls), format=FORMAT)
         for kind, ours in weights.kinds.items():
-            if not any(name.startswith(LANGUAGE_SIGNALS) for name in ours.curves):
-                ours.curves.update(_shipped_language_curves()[kind])
+            for later in _LATER_SIGNALS:
+                if not any(name.startswith(later) for name in ours.curves):
+                    ours.curves.update(_shipped_curves(kind, later))
         return weights
 
     def as_toml(self) -> str:
@@ -143,15 +147,11 @@ def _shipped() -> dict[str, Any]:
 
 
 @cache
-def _shipped_language_curves() -> dict[Kind, dict[str, Curve]]:
-    shipped = msgspec.convert(_shipped(), Weights)
+def _shipped_curves(kind: Kind, prefixes: tuple[str, ...]) -> dict[str, Curve]:
     return {
-        kind: {
-            name: msgspec.structs.replace(curve, borrowed_from=FROM_SHIPPED)
-            for name, curve in weights.curves.items()
-            if name.startswith(LANGUAGE_SIGNALS)
-        }
-        for kind, weights in shipped.kinds.items()
+        name: msgspec.convert(curve | {"borrowed_from": FROM_SHIPPED}, Curve)
+        for name, curve in _shipped()["kinds"][kind]["curves"].items()
+        if name.startswith(prefixes)
     }
 
 

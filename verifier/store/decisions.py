@@ -141,8 +141,9 @@ class Decisions(Gateway):
         """Decisions as they may be shown now: none quotes a hidden item or corrected text."""
         stored = self.stored(seqs)
         state = Items(self._connection).get(
-            i for d in stored.values() for i in (d.seed, d.candidate)
+            i for d in stored.values() for i in (d.seed, d.candidate, *d.reports)
         )
+        live = {key: "" for key, item in state.items() if item.is_live}
         shown = {}
         for seq, decision in stored.items():
             seed, candidate = state[decision.seed], state[decision.candidate]
@@ -150,6 +151,8 @@ class Decisions(Gateway):
                 decision = decision.withdrawn()
             elif seq < max(seed.revised, candidate.revised):
                 decision = decision.unquoted()
+            elif not all(key in live for key in decision.reports):
+                decision = decision.citing(live)
             shown[seq] = replace(decision, story=seed.story)
         return shown
 

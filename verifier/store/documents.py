@@ -18,6 +18,12 @@ class Documents(Gateway):
     def items(self, ids: Iterable[str]) -> dict[str, Item]:
         return {key: _item(packed) for key, packed in self._rows(_ITEMS, documents.c.id, ids)}
 
+    def outdated(self, revision: str, after: str, limit: int) -> list[str]:
+        """The next ids of items whose analysis does not start with `revision`."""
+        is_due = documents.c.id > after, ~documents.c.analysis.startswith(revision)
+        query = select(documents.c.id).where(*is_due).order_by(documents.c.id).limit(limit)
+        return list(self._connection.scalars(query))
+
     def profiles(self, ids: Iterable[str], analysis: str) -> dict[str, Profile | Item]:
         """Each item's profile or, where that is missing or outdated, the bare item."""
         found: dict[str, Profile | Item] = {}

@@ -29,10 +29,10 @@ class Scores:
         heard = sorted(known, reverse=True)[:best] or [no]
         return fmean(max(no, min(margin, yes)) for margin in heard)
 
-    def passing(self, item: str) -> list[str]:
+    def passing(self, item: str, bar: float = 0) -> list[str]:
         """Best first."""
         margins = self.margins.get(item, {})
-        return sorted((k for k in margins if margins[k] >= 0), key=lambda k: -margins[k])
+        return sorted((k for k in margins if margins[k] >= bar), key=lambda k: -margins[k])
 
 
 def place_all(
@@ -63,7 +63,7 @@ def place(seed: str, scores: Scores, draft: StoryDraft) -> None:
     current, tuning = draft.story_of(seed), scores.tuning
     met = draft.read(scores.margins.get(seed, ()))
     stories = {key: draft.story_of(key) for key, other in met.items() if other.kind.is_seed}
-    partners = [key for key in scores.passing(seed) if stories.get(key)]
+    partners = [key for key in scores.passing(seed, tuning.margin_to_join) if stories.get(key)]
     tried = list(filter(None, dict.fromkeys(map(stories.get, partners))))[: tuning.tried]
 
     def support_of(story: str) -> float:

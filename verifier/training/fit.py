@@ -2,7 +2,7 @@
 
 A curve is a sum of ramps, one between each two knots, whose heights cannot be negative. Each kind
 has heights for full texts and for brief ones. All are fitted together, and a penalty on their
-differences lets those with few pairs lean on their kin.
+differences keeps any one from learning its sets' quirks.
 """
 
 import dataclasses
@@ -21,7 +21,7 @@ from scipy.special import expit
 from verifier.errors import VerifierError
 from verifier.model.item import Kind
 from verifier.rule import Signal
-from verifier.scoring.weights import LANGUAGE_SIGNALS, Curve, KindWeights, Weights
+from verifier.scoring.weights import LANGUAGE_SIGNALS, SHARE_WRONG, Curve, KindWeights, Weights
 from verifier.training.measurements import Measurements
 
 Floats = NDArray[np.float64]
@@ -29,15 +29,16 @@ Floats = NDArray[np.float64]
 _KNOT_QUANTILES = (0.01, 0.2, 0.4, 0.6, 0.8, 0.93, 0.99)
 _FEWEST_VALUES = 100
 _PAIRS_A_SET = 5000
-_SIZE_PENALTY = 1.5
+_SHARE_OF_AN_ABRIDGED_SET = 0.1
+_SIZE_PENALTY = 4.0
 _BEND_PENALTY = 6.0
-_KIN_PENALTY = 3.0
+_KIND_PENALTY = 30.0
 _LENGTH_PENALTY = 1.5
-_STRANGER_PENALTY = 0.3
 _SET_PENALTY = 150.0
 _ABRIDGED_SET_PENALTY = 0.5
 _PRIOR_PENALTY = 0.1
-_F1_GIVEN_UP = {Kind.ABSTRACT: 0.006}
+_SETS_MADE_SAFE = 0.75
+_GAP, _ARCHIVE_DAYS = "time.published_apart", 30
 
 # Whom each kind borrows from, nearest first.
 _KIN = {
@@ -73,7 +74,7 @@ class _Ramps:
 
 def fit(sets: Sequence[Measurements], signals: dict[str, Signal]) -> Weights:
     """English pairs shape the curves, where there are enough. Other pairs then add their own."""
-    sets = [table.subset(~table.gated) for table in sets]
+    sets = [_without_archive_photos(table.subset(~table.gated)) for table in sets]
     english = [_in_languages(table, english=True) for table in sets]
     is_enough = 2 * sum(map(len, english)) >= sum(map(len, sets))
     general = {name: s for name, s in signals.items() if not name.startswith(LANGUAGE_SIGNALS)}
@@ -103,6 +104,15 @@ def with_other_languages(
             for kind, ours in weights.kinds.items()
         },
     )
+
+
+def _without_archive_photos(table: Measurements) -> Measurements:
+    """Editors do use old photos, so sets call them right. Attached unread, they would mislead."""
+    if table.kind is not Kind.IMAGE or _GAP not in table.values:
+        return table
+    alone = table.alone and _without_archive_photos(table.alone)
+    is_old = table.values[_GAP] > _ARCHIVE_DAYS
+    return dataclasses.replace(table, alone=alone).subset(~(table.relevant & is_old))
 
 
 def _in_languages(table: Measurements, *, english: bool) -> Measurements:
@@ -146,7 +156,7 @@ def _fit(sets: Sequence[Measurements], signals: dict[str, Signal]) -> Weights:
     weights = _for_all_kinds(fitted)
     for kind in kinds:
         real = [table for table in labelled if table.kind is kind and not table.is_abridged]
-        fitted[kind] = replace(fitted[kind], threshold=_best_threshold(real, weights))
+        fitted[kind] = replace(fitted[kind], threshold=_threshold(real, weights))
     return _for_all_kinds(fitted)
 
 
@@ -202,26 +212,19 @@ def _optimize(
     cells, offsets = 2 * len(kinds), len(sets)
     if settled is None:
         lowest = np.append(
-            [0 if owner and owner.speaks != "either" else -np.inf for owner in owners] * cells,
-            [-np.inf] * offsets,
+            [0 if owner else -np.inf for owner in owners] * cells, [-np.inf] * offsets
         )
         start, highest = np.zeros(len(lowest)), np.full(len(lowest), np.inf)
     else:
         is_free = [bool(owner and may_rise(owner)) for owner in owners] * cells
         if not any(is_free):
             return settled
-        is_two_way = [bool(owner and owner.speaks == "either") for owner in owners] * cells
-        start, lowest = (
-            settled,
-            np.where(
-                np.append(np.logical_and(is_free, is_two_way), [False] * offsets), -np.inf, settled
-            ),
-        )
+        start = lowest = settled
         highest = np.where(is_free + [False] * offsets, np.inf, settled)
 
     design, penalty = _design(sets, kinds, ramps), _penalty(sets, kinds, ramps)
     relevant = np.concatenate([table.relevant for table in sets])
-    shares = np.concatenate([np.full(len(t), min(_PAIRS_A_SET / len(t), 2)) for t in sets])
+    shares = np.concatenate([np.full(len(table), _share(table)) for table in sets])
     # In units of like curvature, the search takes a fraction of the steps.
     unit = 1 / np.sqrt(shares @ design.power(2) / 100 + penalty.diagonal())
 
@@ -235,6 +238,13 @@ def _optimize(
     bounds, options = Bounds(lowest / unit, highest / unit), {"maxiter": 2000, "ftol": 1e-8}
     best: Floats = minimize(loss, start / unit, jac=True, bounds=bounds, options=options).x * unit
     return best
+
+
+def _share(table: Measurements) -> float:
+    """What each of its pairs counts for."""
+    return min(_PAIRS_A_SET / len(table), 2) * (
+        _SHARE_OF_AN_ABRIDGED_SET if table.is_abridged else 1
+    )
 
 
 def _design(
@@ -254,20 +264,20 @@ def _design(
 def _penalty(
     sets: Sequence[Measurements], kinds: list[Kind], ramps: dict[str, _Ramps]
 ) -> sparse.csr_array:
-    """The quadratic form that keeps curves small, straight and near those of their kin."""
+    """The quadratic form that keeps curves small, straight and near those of other kinds."""
 
     def tie(one: tuple[Kind, int], other: tuple[Kind, int]) -> float:
         (kind, length), (other_kind, other_length) = one, other
         if length != other_length:
             return _LENGTH_PENALTY if kind is other_kind else 0.0
-        return _KIN_PENALTY if kind.is_seed == other_kind.is_seed else _STRANGER_PENALTY
+        return _KIND_PENALTY
 
     cells = list(product(kinds, range(2)))
     ties = laplacian(np.array([[tie(one, other) for other in cells] for one in cells]))
     steps = [np.eye(len(ramp.knots) - 1) for ramp in ramps.values()]
     shapes = [_SIZE_PENALTY * s + _BEND_PENALTY * np.diff(s) @ np.diff(s).T for s in steps]
     own = sparse.block_diag([*shapes, np.zeros((1, 1))])
-    tied = sparse.diags_array([1.0] * sum(map(len, steps)) + [_PRIOR_PENALTY / _KIN_PENALTY])
+    tied = sparse.diags_array([1.0] * sum(map(len, steps)) + [_PRIOR_PENALTY / _KIND_PENALTY])
     curves = sparse.kron(np.eye(len(cells)), own) + sparse.kron(ties, tied)
     # Abridged sets shape the curves, and leave the priors to real ones.
     offsets = [_ABRIDGED_SET_PENALTY if table.is_abridged else _SET_PENALTY for table in sets]
@@ -302,16 +312,17 @@ def _for_all_kinds(fitted: dict[Kind, KindWeights]) -> Weights:
     return Weights.of(kinds)
 
 
-def _best_threshold(sets: Sequence[Measurements], weights: Weights) -> float:
-    """The threshold with the best mean F1, with soft edges so that no single pair decides.
+def _threshold(sets: Sequence[Measurements], weights: Weights) -> float:
+    """One that is strict enough for three sets in four, since new publishers are seldom easier."""
+    needed = [_lowest_safe(table.scores(weights), table.relevant) for table in sets]
+    return round(float(np.quantile(needed, _SETS_MADE_SAFE)), 1) + 0.0
 
-    In a stream, short texts meet far more near misses than a labelled set holds; for them, a
-    little F1 is given up for precision.
-    """
-    thresholds = np.linspace(-1.5, 1.5, 31)
-    f1 = np.zeros(len(thresholds))
-    for table in sets:
-        passes = expit(4 * (table.scores(weights) - thresholds[:, None]))
-        f1 += 2 * (passes @ table.relevant) / (passes.sum(axis=1) + table.relevant.sum())
-    is_good = f1 >= f1.max() - _F1_GIVEN_UP.get(sets[0].kind, 0) * len(sets)
-    return round(float(thresholds[is_good].max()), 1) + 0.0
+
+def _lowest_safe(scores: Floats, relevant: NDArray[np.bool_]) -> float:
+    """Never below even odds. The edge is soft, so that no single pair decides."""
+    thresholds = np.linspace(0, 4, 41)
+    passes = expit(4 * (scores - thresholds[:, None]))
+    # Some sets count acceptable matches as wrong. Their surest pairs show how many.
+    surest = np.argsort(-scores)[: relevant.sum() // 3 + 1]
+    wrong = passes @ ~relevant / passes.sum(axis=1) - np.mean(~relevant[surest])
+    return float(thresholds[wrong <= SHARE_WRONG].min(initial=thresholds[-1]))

@@ -5,7 +5,7 @@ change outweighs any amount of shared wording. Nor do they show a store on its f
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 from itertools import cycle
 
@@ -29,9 +29,14 @@ _LONGEST_SHORT_TEXT = 400
 
 
 def lone_pairs(labelled: Sequence[tuple[Pair, bool]]) -> Iterator[tuple[Pair, bool]]:
-    """With no other item around them."""
+    """With no other item around them, and half the wrong ones: few items have few near misses."""
+    sample = labelled[:: len(labelled) // _MOST_ALONE + 1]
+    return _alone(each for number, each in enumerate(sample) if each[1] or number % 2)
+
+
+def _alone(labelled: Iterable[tuple[Pair, bool]]) -> Iterator[tuple[Pair, bool]]:
     nothing = Index(0).corpus()
-    for pair, relevant in labelled[:: len(labelled) // _MOST_ALONE + 1]:
+    for pair, relevant in labelled:
         yield Pair(*nothing.sides([pair.seed.profile, pair.candidate.profile])), relevant
 
 
@@ -56,7 +61,7 @@ def look_alike_pairs(
         for (original, _, is_moved), side in zip(made, sides, strict=True)
         if not (is_moved and _shares_a_city(original.profile, side.profile))
     ]
-    return [*wrong, *lone_pairs(wrong)]
+    return [*wrong, *_alone(wrong)]
 
 
 def abridged_pairs(
@@ -89,15 +94,17 @@ def _summary(profile: Profile) -> Item:
 
 
 def _aged(relevant: Sequence[Pair]) -> Iterator[tuple[Side, Item, bool]]:
-    """A caption or a comment from months before its article. No set has many such."""
+    """A partner from months before. No set has many such, and labelled feeds span only days."""
     dated = [
-        (pair.seed, item, item.published)
+        (pair, item, item.published)
         for pair in relevant
-        if (item := pair.candidate.profile.item).published and not pair.is_between_seeds
+        if (item := pair.candidate.profile.item).published and pair.seed.profile.item.published
     ]
     chosen = dated[:: len(dated) // _MOST_ALTERED + 1]
-    for (seed, item, published), age in zip(chosen, cycle(_AGES), strict=False):
-        yield seed, item.model_copy(update={"published": published - age}), False
+    for (pair, item, published), age in zip(chosen, cycle(_AGES), strict=False):
+        # An article of three months before may well be the same story.
+        earlier = published - (max(_AGES) if pair.is_between_seeds else age)
+        yield pair.seed, item.model_copy(update={"published": earlier}), False
 
 
 def _renamed(relevant: Sequence[Pair]) -> Iterator[tuple[Side, Item, bool]]:

@@ -28,7 +28,7 @@ SENTENCES = [
 
 
 def learner(engine, source):
-    return Learner(source, engine.analyzer.parse, embedder(engine.settings.models).embed)
+    return Learner(source, engine.analyzer.parse, embedder().embed)
 
 
 def grown(engine, source, seed=SEED):

@@ -60,6 +60,11 @@ _PLEA = re.compile(
     r"|Subscribe (?:to|now|here|for)|(?:Follow|Like|Find) us on|The post .{1,300} appeared first).*"
 )
 _PLEA_HINTS = "Continue r", "Read ", "Click h", "Sign up", "Subscribe", " us on", "appeared first"
+# Short entries without a stop or a figure: three lines of them, or four in a row.
+_ENTRY = r"[^\s\d.!?,|·•›»]+(?: [^\s\d.!?,|·•›»]+){0,3}"
+_MENU = re.compile(
+    rf"^(?:(?: *{_ENTRY} *(?:\n+|\Z)){{3,}}|(?:{_ENTRY} [|·•›»] ){{3,}}{_ENTRY} *$)", re.MULTILINE
+)
 _LINKS = re.compile(
     r"(?:related(?: \w+)?|(?:read|see) (?:more|also|next)|also read|recommended(?: \w+){0,2}"
     r"|more (?:on|from|stories|news|like)(?: \w+){0,3}|most (?:read|popular|viewed)|trending"
@@ -98,8 +103,10 @@ def bare_text(item: Item, furniture: Container[str]) -> str:
     """The text less whatever is not its news, such as the `furniture` paragraphs of its source."""
     if _is_a_digest(item):
         return blank(item.text)
-    lines = item.text[:LONGEST_READ].split("\n")
-    is_at_top = item.kind.is_seed and len(item.text) > _SHORTEST_WITH_A_MASTHEAD
+    text = item.text[:LONGEST_READ]
+    if is_at_top := item.kind.is_seed and len(text) > _SHORTEST_WITH_A_MASTHEAD:
+        text = _MENU.sub(lambda menu: "\n".join(map(blank, menu[0].split("\n"))), text)
+    lines = text.split("\n")
     is_in_links = False
     for number, line in enumerate(lines):
         if not (words := line.strip()):

@@ -16,7 +16,7 @@ from verifier.analysis.knowledge.gazetteer import Gazetteer, place_key
 from verifier.analysis.knowledge.known_names import KnownNames, NameKind, name_words
 from verifier.analysis.page import Page
 from verifier.linguistics.calendar import MONTHS
-from verifier.linguistics.words import FUNCTION_WORDS, WORD, Span, stem
+from verifier.linguistics.words import FUNCTION_WORDS, WORD, Span, fold, stem
 from verifier.model.mentions import Level, Name
 
 Words = tuple[str, ...]
@@ -29,6 +29,8 @@ _LOCATIVE = re.compile(
     r"\b(?:[Ii]n|[Nn]ear|[Ff]rom|outside|across|downtown|central|(?:north|south|east|west)\w*) $"
 )
 _OF_A_PLACE = re.compile(r" (?:[Pp]olice|man|woman|resident|mayor|city|area|suburb)|, [A-Z]")
+_OPENS_A_SENTENCE = re.compile(r"(?:\A|\n|[.!?:|] | {2})[‘“'\"]?.\Z")
+_DESCRIBES = re.compile(r"...(?:ed|ing|ly|ous|ful)$")
 _AGE = re.compile(r", \d\d?,")
 _SPEAKS = re.compile(r" (?:said|says|told|added)\b|, who\b")
 
@@ -47,8 +49,8 @@ def find_names(page: Page, gazetteer: Gazetteer, known: KnownNames) -> Names:
     found: dict[tuple[Sort, Words], list[Span]] = defaultdict(list)
     names, text = _accepted_names(page.text, known, gazetteer)
     for run in RUN.finditer(text):
-        start = run.start()
-        for piece in pieces(run[0]):
+        start = _start_of_its_name(run, gazetteer)
+        for piece in pieces(text[start : run.end()]):
             found[piece.sort, piece.words].append((start + piece.start, start + piece.end))
     surnames = {words[-1]: words for words in names.people}
     # Longest first, so that "Lee" finds "Ann Lee".
@@ -68,6 +70,22 @@ def find_names(page: Page, gazetteer: Gazetteer, known: KnownNames) -> Names:
             for place, span in _places_within(words, spans[0], page, gazetteer):
                 names.places[place].append(span)
     return names
+
+
+def _start_of_its_name(run: re.Match[str], gazetteer: Gazetteer) -> int:
+    """After a word that has a capital only as it opens a sentence, as in "Crazed Arizona man"."""
+    text, (first, *rest) = run.string, run[0].split()
+    if not (rest and _OPENS_A_SENTENCE.search(text, max(run.start() - 4, 0), run.start() + 1)):
+        return run.start()
+    ordinary, word = shipped_background().ordinary_words, fold(first)
+    is_part_of_it = (
+        word not in ordinary
+        or (pieces(run[0])[:1] and pieces(run[0])[0].sort is not Sort.UNKNOWN)
+        or gazetteer.named(f"{first} {rest[0]}")
+        or (ordinary.issuperset(map(fold, rest)) and not _DESCRIBES.search(word))
+        or re.search(rf"[a-z,] {re.escape(first)} ", text)
+    )
+    return run.start() + (0 if is_part_of_it else len(first) + 1)
 
 
 def _accepted_names(text: str, known: KnownNames, gazetteer: Gazetteer) -> tuple[Names, str]:
@@ -201,6 +219,10 @@ def _is_name(words: Words, spans: list[Span], page: Page) -> bool:
         return False
     if len(words) == 1 and stem(words[0]) not in _ordinary_stems():
         return True
+    if len(words) == 1 and words[0] in ordinary:
+        is_a_word_here = re.search(rf"\b{re.escape(words[0])}\b", page.text[: page.lead_end])
+        if is_a_word_here or _DESCRIBES.search(words[0]):
+            return False
     before = (page.text[max(start - 2, 0) : start] for start, _ in spans[:5])
     is_mid_sentence = any(text[:1].islower() and text.endswith(" ") for text in before)
     is_unusual = not ordinary.issuperset(words)

@@ -1,4 +1,4 @@
-"""Which language a text is in: the one that its item states, or else that its words show."""
+"""Which language a text is in: the one that its item states, unless its words show another."""
 
 import re
 from functools import cache
@@ -25,16 +25,29 @@ _ENGLISH_SHARE = 0.6
 # A language that cannot be judged must be far the likelier, or dialects would win by a hair.
 _ODDS_FOR_AN_UNKNOWN = 50
 _ODDS_AGAINST_ENGLISH = 2
+_ODDS_AGAINST_THE_STATED = 50
+_FEWEST_LETTERS_TO_DOUBT = 25
 _LANGUAGES_TRIED = 4
 _CLEAR_LEAD = 2
 _NEVER = 1e-30
 
 
 def language_of(text: str, declared: str | None) -> str:
-    """In doubt it is English. Feeds say English by default, so only that claim is checked."""
+    """In doubt it is the stated one, or English. A feed states one language for all its entries."""
     stated, text = language_code(declared or ""), text[:_READ]
-    if stated != "en" and (stated in LANGUAGES or _CODE.fullmatch(stated)):
-        return stated
+    if stated == "en" or not (stated in LANGUAGES or _CODE.fullmatch(stated)):
+        return _detected(text, stated)
+    chances = _chances(text)
+    likeliest = _likeliest(chances)
+    is_plainly_another = (
+        stated in chances
+        and len(_LETTER.findall(text)) >= _FEWEST_LETTERS_TO_DOUBT
+        and chances[likeliest] > _ODDS_AGAINST_THE_STATED * chances[stated]
+    )
+    return likeliest if is_plainly_another and _detected(text, "") == likeliest else stated
+
+
+def _detected(text: str, stated: str) -> str:
     if not text.isascii() and 2 * len(_LATIN_LETTER.findall(text)) < len(_LETTER.findall(text)):
         return _likeliest(_chances(_LATIN_LETTER.sub("", text)))
     # Names look foreign in any language, so only lower-case words can speak against English.

@@ -6,6 +6,7 @@ The result is no translation: "Au moins 1.200 morts à Munich" gives "at least 1
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,11 +15,11 @@ from anyascii import anyascii
 from verifier.analysis.english.quantities import SMALL_NUMBERS
 from verifier.analysis.knowledge.background import shipped_background
 from verifier.analysis.knowledge.gazetteer import shipped_gazetteer
-from verifier.analysis.languages.lexicon import TOKEN, Lexicon, lexicon_of, plain
+from verifier.analysis.languages.lexicon import TOKEN, Lexicon, lexicon_of, phrase_key, plain
 from verifier.linguistics.calendar import MONTH_NAMES
 from verifier.linguistics.language_names import LANGUAGES
 from verifier.linguistics.sounds import has_case
-from verifier.linguistics.words import fold
+from verifier.linguistics.words import fold, stem
 from verifier.model.gloss import PIECE, Gloss
 
 _CURRENCIES = {"€": "euros", "$": "dollars", "£": "pounds"}
@@ -56,6 +57,8 @@ def gloss(text: str, language: str) -> Gloss:
         text, _paired(list(_Reader(text, lexicon_of(language)).pieces()))
     ):
         gap = _gap(text[last.end if last else 0 : piece.start], last, piece)
+        if gap == " " and last and _is_beside_a_name(text, last, piece):
+            gap = " and "
         parts += gap, piece.english
         length += len(gap) + len(piece.english)
         rows.append((length - len(piece.english), length, piece.start, piece.end))
@@ -78,7 +81,8 @@ class _Reader:
     def pieces(self) -> Iterator[_Piece]:
         at = 0
         while at < len(self._tokens):
-            english, sort, after = self._spelt_number(at) or self._entry(at) or self._alone(at)
+            found = self._spelt_number(at) or self._double_name(at) or self._entry(at)
+            english, sort, after = found or self._alone(at)
             yield _Piece(english, sort, self._tokens[at].start(), self._tokens[after - 1].end())
             at = after
 
@@ -92,6 +96,16 @@ class _Reader:
             found.append((f"{key} {self._keys[after]}", after + 1))
         return found[::-1]
 
+    def _double_name(self, at: int) -> tuple[str, _Sort, int] | None:
+        """A place such as Sachsen-Anhalt, whose parts mean something else."""
+        if at + 1 == len(self._tokens) or self._before(at + 1) != "-":
+            return None
+        whole = self._text[self._tokens[at].start() : self._tokens[at + 1].end()]
+        for name in (whole, whole.removesuffix("s")) if whole.istitle() else ():
+            if shipped_gazetteer().named(name) and not self._lexicon.names.get(phrase_key(name)):
+                return name, _Sort.NAME, at + 2
+        return None
+
     def _entry(self, at: int) -> tuple[str, _Sort, int] | None:
         lexicon, token = self._lexicon, self._tokens[at]
         for key, after in self._phrases(at):
@@ -101,7 +115,7 @@ class _Reader:
             is_one_word = after == at + 1
             if key in lexicon.stop_words and not (is_one_word and self._stands_out(at)):
                 return token[0], _Sort.STOP_WORD, after
-            if key in lexicon.names and not token[0].islower():
+            if key in lexicon.names and not token[0].islower() and not self._is_a_homonym(key):
                 return lexicon.names[key] or token[0], _Sort.NAME, after
             if key in lexicon.words and not is_one_word:
                 return lexicon.words[key] or _latin(key), _Sort.WORD, after
@@ -128,19 +142,26 @@ class _Reader:
 
     def _ordinary(self, key: str) -> str:
         lexicon = self._lexicon
-        english = lexicon.translate(key) or ("" if has_case(key) else lexicon.name(key))
+        name = "" if has_case(key) else lexicon.name(key)
+        english = lexicon.translate(key) or (name if _is_in_the_news(name) else "")
         return english or _latin(lexicon.stem(key)) or _latin(key)
+
+    def _is_a_homonym(self, key: str) -> bool:
+        """In a script without capitals, a common word is seldom meant as some little-known town."""
+        lexicon = self._lexicon
+        is_a_word = not has_case(key) and lexicon.translate(key).islower()
+        return is_a_word and not _is_in_the_news(lexicon.names[key])
 
     def _capitalized_word(self, at: int) -> str:
         """Its gloss, unless it is a name."""
         lexicon, word, key = self._lexicon, self._tokens[at][0], self._keys[at]
         follows = self._keys[at - 1] if self._before(at) == " " else ""
-        if self._is_an_acronym(at) or (follows and self._is_a_given_name(at - 1)):
+        if self._is_an_acronym(at) or key in self._surnames:
             return ""
         if (key in lexicon.phrases or key in lexicon.numbers) and self._is_in_a_name(at):
             return ""
         if not lexicon.capitalizes_nouns:
-            if not follows and self._opens_a_sentence(at) and key in lexicon.words:
+            if not follows and self._opens_a_sentence(at) and self._is_a_first_word(at):
                 return self._ordinary(key)
             return lexicon.words.get(key, "").capitalize()
         if key in lexicon.words or key.endswith(lexicon.noun_endings):
@@ -150,6 +171,23 @@ class _Reader:
         if (parts := lexicon.parts(key)) or (follows in lexicon.articles and word.istitle()):
             return " ".join(map(self._ordinary, parts or [key]))
         return ""
+
+    def _is_a_first_word(self, at: int) -> bool:
+        """A known word, or a form of one that neither begins a name nor has a capital elsewhere."""
+        key, lexicon = self._keys[at], self._lexicon
+        if key in lexicon.words or not lexicon.translate(key).islower():
+            return key in lexicon.words
+        others = (n for n, other in enumerate(self._keys) if n == at + 1 or other == key)
+        return not any(self._tokens[n][0].istitle() and self._before(n) == " " for n in others)
+
+    @cached_property
+    def _surnames(self) -> set[str]:
+        """A word that follows a given name once is that person's name throughout."""
+        return {
+            self._keys[at]
+            for at in range(1, len(self._tokens))
+            if self._before(at) == " " and self._is_a_given_name(at - 1)
+        }
 
     def _as_known_parts(self, key: str) -> tuple[str, ...]:
         return (key,) if self._lexicon.translate(key) else self._lexicon.parts(key) or (key,)
@@ -217,7 +255,8 @@ class _Reader:
         """A stop word that is none, such as the Le of "Marine Le Pen"."""
         if self._is_an_acronym(at):
             return True
-        is_capitalized = self._tokens[at][0].istitle() and not self._opens_a_sentence(at)
+        word = self._tokens[at][0]
+        is_capitalized = len(word) > 1 and word.istitle() and not self._opens_a_sentence(at)
         return is_capitalized and not self._lexicon.capitalizes_nouns
 
     def _is_elided(self, at: int) -> bool:
@@ -227,8 +266,24 @@ class _Reader:
     def _is_a_given_name(self, at: int) -> bool:
         key, lexicon = self._keys[at], self._lexicon
         is_a_word = key in lexicon.stop_words or (key in lexicon.words and key not in lexicon.names)
-        is_known = fold(key) in shipped_background().given_names
-        return self._tokens[at][0].istitle() and is_known and not is_a_word
+        if is_a_word or not self._tokens[at][0].istitle():
+            return False
+        if fold(key) in shipped_background().given_names:
+            return True
+        # Where all nouns have capitals, a word that is no noun, place or genitive will be one.
+        return lexicon.capitalizes_nouns and not (
+            key.endswith(("s", "er", *lexicon.noun_endings))
+            or fold(key) in shipped_background().surnames
+            or self._keys[at - 1] in lexicon.articles
+            or lexicon.names.get(key)
+            or lexicon.parts(key)
+            or shipped_gazetteer().named(key)
+        )
+
+
+def _is_in_the_news(name: str) -> bool:
+    """Whether English reports are known to use it."""
+    return all(stem(word) in shipped_background().frequencies for word in name.split())
 
 
 def _latin(word: str) -> str:
@@ -266,6 +321,13 @@ def _without_stop_words(text: str, pieces: list[_Piece]) -> Iterator[_Piece]:
                 yield from skipped
         yield piece
         last, skipped = piece, []
+
+
+def _is_beside_a_name(text: str, *neighbours: _Piece) -> bool:
+    """English gives "italiano" a capital, which must not make it part of the next name."""
+    is_either_a_word = any(text[piece.start].islower() for piece in neighbours)
+    sorts = {piece.sort for piece in neighbours if piece.english[0].isupper()}
+    return is_either_a_word and sorts == {_Sort.WORD, _Sort.NAME}
 
 
 def _gap(source: str, last: _Piece | None, piece: _Piece) -> str:

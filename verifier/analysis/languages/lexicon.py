@@ -105,6 +105,11 @@ class Lexicon(msgspec.Struct, frozen=True, dict=True, kw_only=True):
         return is_known and len(last) > _SHORTEST_PART + 1 and bool(self.words[last])
 
     @cached_property
+    def translates(self) -> bool:
+        """Otherwise a gloss has only names, places, dates and numbers in English."""
+        return any(self.words.values())
+
+    @cached_property
     def beginnings(self) -> frozenset[str]:
         """What some longer entry starts with."""
         keys = chain(

@@ -37,7 +37,7 @@ class Ranker:
     def __init__(self, engine: Engine, taxonomy: Taxonomy, *, embeddings: bool = True) -> None:
         self._parse = engine.analyzer.parse
         self._taxonomy = taxonomy
-        self._embedder = models.embedder(engine.settings.models) if embeddings else None
+        self._embedder = models.embedder() if embeddings else None
 
     def read(self, text: str) -> Passage:
         text = " ".join(text[:LONGEST_PASSAGE].split())

@@ -131,7 +131,9 @@ def test_the_reports_that_tie_a_pair_are_named_for_as_long_as_they_are_shown(ing
 
 
 def test_a_reason_never_says_the_opposite_of_its_points(engine):
-    against = re.compile(r"^(?:Only|None|Too few)|article never|far apart|further|fewer|differ|share no")
+    against = re.compile(
+        r"^(?:Only|None|Too few)|article never|far apart|further|fewer|differ|share no"
+    )
     agreeing = re.compile(r"^Both (?!are in)|in common|are (?:very )?close|stands out")
     for others in ([], OTHER_NEWS):
         news = Collection(map(record, [*others, *ANGLES, *ITEMS]), engine.analyzer)

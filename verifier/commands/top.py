@@ -64,6 +64,7 @@ def print_front_page(stories: list["TopStory"]) -> None:
     page = Table.grid(padding=(0, 1, 1, 0))
     for story in stories:
         text = Text(printable(story.headline), style="bold")
+        text.append(" (an editor's headline)" * story.headline_by_editor, "not bold dim")
         for sentence in story.summary:
             text.append(f"\n{printable(sentence.text)}", "not bold")
             text.append(f" ({printable(sentence.source or sentence.item)})", "not bold dim")

@@ -53,8 +53,8 @@ def item_url(item_id: str) -> str:
     return address("/item", id=item_id)
 
 
-def story_url(story: str) -> str:
-    return f"/stories/{quote(story, safe='')}"
+def story_url(story: str, **query: object) -> str:
+    return address(f"/stories/{quote(story, safe='')}", **query)
 
 
 def decision_url(seed: str, candidate: str) -> str:

@@ -59,7 +59,7 @@ def render(request: Request, template: str, status: int = 200, /, **context: Any
         "here": f"{path}?{query}" if query else path,
         "notice": defaultdict(str, notice),
         "seen": getattr(request.state, "seen", LAST_SEQ),
-        "lead_of": cache(services.lead_of),
+        "card_of": cache(services.card_of),
         "navigation": [e for e in request.app.state.navigation if user and user.may(e.right)],
         "has_accounts": bool(services.settings.accounts),
     }

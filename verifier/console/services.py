@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Annotated, Concatenate, ParamSpec
 
 from fastapi import Depends, Request
@@ -10,13 +10,13 @@ from fastapi import Depends, Request
 from verifier.console.replayer import Replayer
 from verifier.console.settings import ConsoleSettings
 from verifier.engine import Engine
+from verifier.front.cards import StoryCard
 from verifier.front.top import FrontPage
 from verifier.ingest import Ingest
 from verifier.model.events import Event
 from verifier.model.item import Item
 from verifier.retrieval.search import Finder
 from verifier.serving.items import live_items, not_shown
-from verifier.serving.outline import UnknownStoryError, outline_of
 from verifier.store import Session, Store
 
 Asked = ParamSpec("Asked")
@@ -65,12 +65,10 @@ class Services:
         with self.store.reading() as session:
             return live_items(session, ids, story)
 
-    def lead_of(self, story: str) -> Item | None:
-        """The article that a story's page is named after."""
-        with self.store.reading() as session, suppress(UnknownStoryError):
-            lead = outline_of(session, story).lead.id
-            return live_items(session, [lead]).get(lead)
-        return None
+    def card_of(self, story: str) -> StoryCard | None:
+        with self.store.reading() as session:
+            story = session.stories.resolve(story) or story
+            return self.front_page.cards(session, [story]).get(story)
 
 
 async def _services(request: Request) -> Services:

@@ -4,6 +4,7 @@ An action only records itself. What it does is worked out by `publish`, so Undo 
 it out of force. One that cannot be met raises, and one that would change nothing logs nothing.
 """
 
+import re
 import time
 from collections.abc import Collection
 
@@ -24,6 +25,8 @@ from verifier.store.items import ItemState
 from verifier.store.writers.ruled import Ruled
 
 _LONGEST_HEADLINE = 300
+# The Hangul fillers count as letters, and show nothing.
+_LEGIBLE = re.compile(r"[^\W_\u115f\u1160\u3164\uffa0]")
 _ONLY_OF_CARDS = (Action.THREAD, Action.HEADLINE, Action.HERO)
 
 
@@ -117,19 +120,29 @@ def thread(session: Session, editor: str, story: str, thread: str | None = None)
 
 
 def headline(
-    session: Session, editor: str, story: str, item: str | None = None, text: str | None = None
+    session: Session,
+    editor: str,
+    story: str,
+    item: str | None = None,
+    text: str | None = None,
+    language: str | None = None,
 ) -> list[Event]:
-    """That of one of its articles, which then follows corrections, or the editor's own words."""
+    """That of one of its articles, which then follows corrections, or the editor's own words.
+
+    Those are for one language: by default, that of the story's card.
+    """
     (story, members), text = _story(session, story), " ".join((text or "").split()) or None
     if bool(item) == bool(text):
         raise VerifierError("Give either an article or the words of a headline.")
     if item and item not in {member.id for member in members}:
         raise VerifierError(f"The item {item!r} is not in the story {story}.")
+    if text and not _LEGIBLE.search(text):
+        raise VerifierError("A headline needs a letter or a figure that can be seen.")
     if text and len(text) > _LONGEST_HEADLINE:
         raise VerifierError(f"A headline may have at most {_LONGEST_HEADLINE} characters.")
     parts = _parts(session, story, [member for member in members if member.id == item])
     ruling = Ruling(0, Action.HEADLINE, editor, time.time(), story, item, text=text, parts=parts)
-    return _choose(session, ruling)
+    return _choose(session, replace(ruling, language=language if text else None))
 
 
 def hero(session: Session, editor: str, story: str, item: str) -> list[Event]:
@@ -185,7 +198,9 @@ def _home(session: Session, item: ItemState, story: str) -> tuple[str, ...]:
 def _choose(session: Session, choice: Ruling) -> list[Event]:
     """Of a story's headlines or heroes, the latest choice counts."""
     latest = Truths(session, (), [choice.story or ""]).on_story(choice.story, choice.action)[-1:]
-    is_repeat = any((ruling.item, ruling.text) == (choice.item, choice.text) for ruling in latest)
+    is_repeat = any(
+        (r.item, r.text, r.language) == (choice.item, choice.text, choice.language) for r in latest
+    )
     return [] if is_repeat else _enact(session, choice)
 
 

@@ -8,7 +8,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from verifier.linguistics.genre import is_straight_news
+from verifier.analysis.english.clutter import bare_text
+from verifier.analysis.languages.glossing import in_english
+from verifier.linguistics.genre import is_a_notice, is_straight_news
 from verifier.linguistics.sentences import sentences, split_sentences
 from verifier.linguistics.syntax import Token
 from verifier.model.item import Item, Kind
@@ -23,10 +25,10 @@ _LEANS_ON_THE_LAST = ("PRP", "PRP$", "CC", "RB")
 _POINTS_BACK = ("this", "that", "these", "those", "such")
 # A standfirst has no full stop, and neither has a caption or a link, which are shorter.
 _FEWEST_WORDS_WITHOUT_A_STOP = 10
-_CUT_SHORT_OR_A_LIST = re.compile(r"(?:…|\.\.\.|[,:;?]|\[.*\])$|•")
+_CUT_SHORT_OR_A_LIST = re.compile(r"(?:…|\.\.\.|[,:;?？؟]|\[.*\])$|•")
 # Single marks are apostrophes too, so they cannot be counted.
 _HALF_A_QUOTE = re.compile(r"(?<!\S)['‘](?!\d)(?!.*['’](?!\w))|^(?!(?:.* )?['‘]).*[.!?]['’]$")
-_STOP = re.compile(r"[.!。！।۔։።][»”“\"’'」]?$")
+_STOP = re.compile(r"[.!。！।॥۔։።။។][»”“\"’'」]?$")
 _LONGEST_SENTENCE = 400
 _FEWEST_CHARACTERS, _FEWEST_CHARACTERS_WITHOUT_A_STOP = 15, 60
 
@@ -39,22 +41,26 @@ class LeadReport:
     tokens: Sequence[Token]
     language: str
 
-    @property
-    def publisher(self) -> str:
-        """Without a source, a report can only be taken to be independent."""
-        return self.item.source or self.item.id
-
     @cached_property
     def is_straight(self) -> bool:
         item = self.item
         labels = [item.category or "", *item.tags, *(item.url or "").split("/")[3:-1]]
-        return item.kind is not Kind.BLOG and is_straight_news(item.title, labels)
+        return item.kind is not Kind.BLOG and all(
+            is_straight_news(title, labels) for title in (item.title, self._english_title)
+        )
 
     @cached_property
     def sentences(self) -> list[str]:
-        """Those of its lead that are whole, and make sense without the one before."""
+        """Those of its lead that are news, whole, and make sense without the one before."""
+        return [text for text in self._whole_sentences() if not is_a_notice(text, self.item.title)]
+
+    @property
+    def _english_title(self) -> str:
+        return in_english(self.item.title, self.language)
+
+    def _whole_sentences(self) -> list[str]:
         if self.language != "en":
-            return _first_sentence(self.item.text, self.language)
+            return _first_sentence(bare_text(self.item, ()), self.language)
         content = self.item.title + FIELD_SEPARATOR + self.item.text
         lead = [token for token in self.tokens if token.start > len(self.item.title)]
         spans = sentences(content, "en", lead[0].start, lead[-1].end) if lead else ()
@@ -67,10 +73,12 @@ def read_reports(session: Session, seeds: Sequence[ItemState]) -> list[LeadRepor
     items = session.documents.items(seed.id for seed in seeds)
     parses = session.of(Parses).get(items)
     vectors = {entry.id: entry.packed_embedding for entry in session.gists.entries(seeds)}
+    # An undated report must not pass for the latest.
+    earliest = min((seed.moment for seed in seeds if seed.is_dated), default=None)
     return [
         LeadReport(
             items[s.id],
-            s.moment,
+            s.moment if s.is_dated else earliest or s.moment,
             unpack_embedding(vectors[s.id]),
             parses[s.id].tokens,
             s.language or "en",

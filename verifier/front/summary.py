@@ -19,6 +19,8 @@ _WORTH_OF_A_SUMMARY = 0.15
 _MOST_SENTENCES = 3
 # A story's outlying reports tell of something else as often as not.
 _TELLS_THE_SAME = 0.6
+# What was said earlier than the headline may no longer be so.
+_OVERTAKEN_AFTER = 20 * 60
 _MOST_REPEATED = 0.55
 _THIRD_MUST_ADD = 0.4
 _LULL, _LONGEST_WAVE = 3 * _HOUR, 8 * _HOUR
@@ -55,11 +57,14 @@ def by_merit(reports: Sequence[LeadReport]) -> list[LeadReport]:
 
 def summarize(best_first: Sequence[LeadReport]) -> list[Sentence]:
     """Each next sentence adds most of the words that several reports share."""
-    best_first = [report for report in best_first if report.language == best_first[0].language]
-    shared = _shared(best_first)
-    lead = best_first[0].embedding
-    near = [report for report in best_first if report.embedding @ lead >= _TELLS_THE_SAME]
-    tellers = [report for report in near if report.is_straight and report.sentences] or near
+    shared, lead = _shared(best_first), best_first[0]
+    tellers = [lead] + [
+        report
+        for report in best_first[1:]
+        if report.is_straight
+        and report.embedding @ lead.embedding >= _TELLS_THE_SAME
+        and report.moment >= lead.moment - _OVERTAKEN_AFTER
+    ]
     rank = {report: place for place, report in enumerate(tellers)}
     left = {(r, text): _stems(text, r) for r in tellers for text in r.sentences}
     summary: list[Sentence] = []

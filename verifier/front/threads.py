@@ -35,11 +35,13 @@ class Thread(Struct, frozen=True):
     stories: list[Episode]
 
 
-def thread_of(session: Session, front_page: FrontPage, thread_id: str) -> Thread:
+def thread_of(
+    session: Session, front_page: FrontPage, thread_id: str, language: str | None = None
+) -> Thread:
     """The id of a thread that has joined another gives that other."""
     thread = session.threads.resolve(thread_id)
     stories = session.threads.stories(thread)[-_MOST_STORIES:] if thread else []
-    if not (thread and (cards := front_page.cards(session, stories))):
+    if not (thread and (cards := front_page.cards(session, stories, language))):
         raise UnknownStoryError(f"There is no thread {thread_id!r}.")
     words = {story: _words(card) for story, card in cards.items()}
     uses = Counter(key for ours in words.values() for key in ours)

@@ -1,30 +1,35 @@
-"""The top stories: by independent sources and freshness, one thread not filling the page."""
+"""The top stories, and a memory of their cards."""
 
 import math
 import threading
 import time
-from collections import Counter, OrderedDict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import datetime
+from functools import cache, partial
+from typing import TypeVar, cast
 
+from cachetools import TTLCache
 from msgspec.structs import asdict
 
 from verifier.errors import VerifierError
-from verifier.front.cards import StoryCard, card_of
+from verifier.front.cards import StoryCard, card_of, texts_among
+from verifier.front.ranking import ranked
+from verifier.front.sources import Voice, voices_of
 from verifier.linguistics.language_names import asked_language
-from verifier.model.events import own_thread
 from verifier.readers.dates import parse_date
 from verifier.serving.outline import UnknownStoryError
 from verifier.store import Session
-from verifier.store.coverage import Coverage, Coverages
+from verifier.store.coverage import Coverages, Period
+from verifier.store.items import section_of
 
 _HOUR = 3600
-# A source's further reports add a little, and each story of a thread halves its next.
-_FURTHER_REPORTS = 0.5
-_AFTER_ITS_THREAD = 0.5
-_CONSIDERED_FOR_EACH_PLACE = 20
-_CARDS_KEPT = 500
+_CONSIDERED_FOR_EACH_PLACE, _FEWEST_CONSIDERED = 20, 200
+_KEPT = 2000
+# Other stories show up a logo, or a site's name in a headline, without touching this one.
+_SECONDS_KEPT = 60
+
+Kept = TypeVar("Kept")
 
 
 class TopStory(StoryCard, frozen=True):
@@ -36,7 +41,7 @@ class FrontPage:
     """Keep one for each store, for any threads to share: it remembers cards until they change."""
 
     def __init__(self) -> None:
-        self._cards: OrderedDict[tuple[str, int, float, str], StoryCard] = OrderedDict()
+        self._kept: TTLCache[object, object] = TTLCache(_KEPT, _SECONDS_KEPT)
         self._lock = threading.Lock()
 
     def top(
@@ -51,59 +56,68 @@ class FrontPage:
     ) -> list[TopStory]:
         """As of `at`, or else of the newest report, among stories reported in the hours before."""
         coverages, language = session.of(Coverages), asked_language(language)
-        until = _seconds(at) if at else None
-        now = coverages.newest() if until is None else until
-        found = coverages.most_covered(
-            now - hours * _HOUR, now, _CONSIDERED_FOR_EACH_PLACE * limit, category, language
-        )
+        if at:
+            period = Period((until := _seconds(at)) - hours * _HOUR, until, until)
+        else:
+            period = coverages.latest_period(hours * _HOUR)
+        considered = max(_CONSIDERED_FOR_EACH_PLACE * limit, _FEWEST_CONSIDERED)
+        section = section_of(category)
+        found = coverages.most_covered(period, considered, section, language)
+        stamps = self._stamps(session, (story for story, *_ in found))
 
-        def worth(covered: Coverage) -> float:
-            further = _FURTHER_REPORTS * math.log2(covered.articles / covered.sources)
-            return float(
-                (covered.sources + further) * 0.5 ** ((now - covered.latest) / (hours * _HOUR))
+        @cache
+        def voices(story: str) -> list[Voice]:
+            return self._remembered(
+                (story, stamps.get(story)),
+                lambda: voices_of(session, texts_among(session.stories.members(story))),
             )
 
-        threads = session.threads.served(covered.story for covered in found)
-        above: Counter[str] = Counter()
-        ranked = []
-        for covered in sorted(found, key=worth, reverse=True):
-            thread = threads.get(covered.story, own_thread(covered.story))
-            ranked.append(
-                (worth(covered) * _AFTER_ITS_THREAD ** above[thread], above[thread], covered)
-            )
-            above[thread] += 1
-        best = sorted(ranked, key=lambda entry: -entry[0])[:limit]
-        cards = self.cards(session, (covered.story for *_, covered in best), until, language)
-        listed = [
-            (cards[c.story], _reason(c, now, hours, n)) for _, n, c in best if c.story in cards
-        ]
-        return [
-            TopStory(**asdict(card), rank=rank, reason=reason)
-            for rank, (card, reason) in enumerate(listed, 1)
-        ]
+        page: list[TopStory] = []
+        for story, reason in ranked(found, voices, session.threads.served(stamps), period, hours):
+            if len(page) == limit:
+                break
+            if card := self._card(session, stamps[story], story, period.until, language, section):
+                page.append(TopStory(**asdict(card), rank=len(page) + 1, reason=reason))
+        return page
 
     def cards(
-        self,
-        session: Session,
-        stories: Iterable[str],
-        at: float | None = None,
-        language: str | None = None,
+        self, session: Session, stories: Iterable[str], language: str | None = None
     ) -> dict[str, StoryCard]:
         """In the order given, less the stories that have nothing to show."""
-        cards = {}
+        return {
+            story: card
+            for story, stamp in self._stamps(session, stories).items()
+            if (card := self._card(session, stamp, story, math.inf, asked_language(language), None))
+        }
+
+    def _stamps(self, session: Session, stories: Iterable[str]) -> dict[str, int]:
         if session.items.due(time.time()):  # Something may have expired, and no writer has said so.
             with self._lock:
-                self._cards.clear()
-        for story, stamp in session.stories.stamps(stories).items():
-            key = story, stamp, math.inf if at is None else at, asked_language(language)
-            with suppress(UnknownStoryError):
-                cards[story] = self._cards.get(key) or card_of(session, story, *key[2:])
-                with self._lock:
-                    self._cards[key] = cards[story]
-                    self._cards.move_to_end(key)
-                    if len(self._cards) > _CARDS_KEPT:
-                        self._cards.popitem(last=False)
-        return cards
+                self._kept.clear()
+        return session.stories.stamps(stories)
+
+    def _card(
+        self,
+        session: Session,
+        stamp: int,
+        story: str,
+        until: float,
+        language: str | None,
+        section: str | None,
+    ) -> StoryCard | None:
+        asked = story, until, language, section
+        with suppress(UnknownStoryError):
+            return self._remembered((stamp, *asked), partial(card_of, session, *asked))
+        return None
+
+    def _remembered(self, key: object, make: Callable[[], Kept]) -> Kept:
+        with self._lock:
+            found = self._kept.get(key)
+        if found is None:
+            found = make()
+            with self._lock:
+                self._kept[key] = found
+        return cast("Kept", found)
 
 
 def _seconds(at: str | datetime) -> float:
@@ -113,15 +127,3 @@ def _seconds(at: str | datetime) -> float:
     except ValueError as error:
         raise VerifierError(f"The time {error}") from None
     raise VerifierError(f"{at!r} is no time.")
-
-
-def _reason(covered: Coverage, now: float, hours: float, above_in_thread: int) -> str:
-    def counted(number: int, noun: str) -> str:
-        return f"{number} {noun}{'s' * (number != 1)}"
-
-    minutes = round((now - covered.latest) / 60)
-    span = counted(minutes, "minute") if minutes < 90 else counted(round(minutes / 60), "hour")
-    age = f"{span} old" if minutes else "just in"
-    reports = counted(covered.articles, "report"), counted(covered.sources, "independent source")
-    reason = f"{reports[0]} from {reports[1]} in {hours:g} hours, the latest {age}"
-    return reason + "; lowered, since its thread is higher up already" * bool(above_in_thread)

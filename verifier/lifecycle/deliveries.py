@@ -12,6 +12,7 @@ from verifier.lifecycle.listings import Listings, says_the_same, speaks_for
 from verifier.lifecycle.table import Effect, Order, already_past, effect_of, latest_meant, order_of
 from verifier.model.addresses import picture_keys
 from verifier.model.item import Item, Status
+from verifier.model.outlets import outlet_of
 from verifier.readers import Record, Refusal, Skip
 from verifier.requests import Revisit
 from verifier.store import Session
@@ -100,7 +101,7 @@ class Deliveries(Holdings):
         old = self.states.get(item.id) or ItemState(id=item.id)
         if record.receipt and _receipt(record) in self._replayed:
             return None
-        if cause := self._fault(item, old):
+        if cause := self._fault(record, old):
             self.refusals.append(Refusal(record.origin, cause))
             self._refused.add(item.id)
             return None
@@ -158,8 +159,11 @@ class Deliveries(Holdings):
                     self._take(Record(key, correction, inside=inside), self.states[key].route)
                     self.settle()
 
-    def _fault(self, item: Item, old: ItemState) -> str | None:
-        if item.source and old.source and item.source != old.source:
+    def _fault(self, record: Record, old: ItemState) -> str | None:
+        item = record.item
+        # An aggregator may name another publisher for an entry of its own.
+        is_its_own = record.feed and record.feed.host in (old.brought_by, old.source)
+        if item.source and old.source and item.source != old.source and not is_its_own:
             return f"the id {item.id!r} belongs to the source {old.source!r}, not {item.source!r}"
         if item.parent in self._refused:
             return f"it came inside {item.parent!r}, which was refused"
@@ -222,8 +226,13 @@ class Deliveries(Holdings):
         received = old.received if old.arrival or old.digest else self._now
         # A date in the future must not hold a place in the index for ever.
         recency = min(filter(None, (published, max(received, embargo or 0))))
+        if old.arrival and old.is_dated and old.route is route and says_the_same(record, old):
+            recency = min(recency, max(old.recency, embargo or 0))  # A new date alone is no news.
         return replace(
             _noted(item, old),
+            outlet=outlet_of(
+                item.source or old.source, item.url, record.feed.host if record.feed else None
+            ),
             kind=item.kind,
             url=item.url,
             route=route,

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from verifier.lifecycle.digests import content_digest, digest, listed_digest, superseded
 from verifier.lifecycle.table import Order, order_of
 from verifier.model.item import Status
+from verifier.model.outlets import host_of
 from verifier.readers import Record
-from verifier.readers.identity import host_of
 from verifier.readers.outcome import Feed
 from verifier.store import Session
 from verifier.store.items import ItemState, Listing

@@ -26,6 +26,12 @@ _SIZE_IN_THE_PATH = re.compile(
 _NAMES_A_FILE = re.compile(
     r"(?<=[?&])(?:(?:image|photo|media|uu)?_?id|im(?:g|age)|file|name|url|src|path)=[^&]+", re.I
 )
+_NO_PHOTO = re.compile(
+    r"(?<![a-z])(?:logos?|(?:fav|app|touch)?icons?|g?r?avatars?|placeholders?|fallback|sprites?"
+    r"|spacer|pixel|beacon|emoji|no[-_]?(?:image|photo|img|pic)|1x1(?=\.))(?![a-z])|logo[^/]*$"
+    r"|(?<![a-z])(?:default|blank|dummy|generic|transparent)(?![a-z])[^/]*$|\.(?:ico|svg|gif)$"
+)
+_TINY = re.compile(r"(?:^|&)(?:[wh]|s|size|width|height)=\d\d?(?:&|$)")
 
 
 def address_key(url: str | None) -> str | None:
@@ -72,3 +78,9 @@ def picture_keys(item: Item) -> dict[str, str | None]:
         "picture_key": picture_key(item.url) if is_its_own else None,
         "thumbnail_key": picture_key(item.thumbnail),
     }
+
+
+def may_be_a_photo(url: str) -> bool:
+    """False if the address gives away a logo, an avatar, a placeholder or a counting pixel."""
+    path, _, query = unquote(url).lower().partition("?")
+    return not (_NO_PHOTO.search(path) or _TINY.search(query))

@@ -92,7 +92,8 @@ class Ruling(Struct, frozen=True, tag="ruling"):
     A pin, an attachment or an exclusion holds in `story` for `item` and for all copies of
     `original`; an exclusion without a story holds everywhere. A merge or a split took the seeds
     `moved` from `previous` to `story`. Others give `story` a `thread`, a hero `item`, or the
-    headline of `item` or of `text`. An undo repeats the ruling whose `seq` it names in `undoes`.
+    headline of `item`, or `text` in a `language`. An undo repeats the ruling whose `seq` it names
+    in `undoes`.
 
     In a story that editors have merged, `parts` are those of the former stories that the ruling
     is about. It stays with them if the merge is undone.
@@ -111,6 +112,7 @@ class Ruling(Struct, frozen=True, tag="ruling"):
     thread: str | None = None
     text: str | None = None
     parts: tuple[str, ...] = ()
+    language: str | None = None
 
     @property
     def stories(self) -> set[str]:

@@ -8,7 +8,7 @@ from functools import reduce
 from typing import Any
 
 from verifier.model.item import MAX_ID, Item, Kind, Status
-from verifier.readers.dates import parse_date
+from verifier.readers.dates import UnknownZoneError, parse_date
 from verifier.readers.fields import to_outcome
 from verifier.readers.markup import storable, words_of
 from verifier.readers.outcome import Feed, ItemError, Marks, Outcome, Record, Refusal, Skip
@@ -44,6 +44,8 @@ def outcomes(draft: Draft, inside: Item | None = None) -> Iterator[Outcome]:
         if draft.children is not None and not is_withdrawal(draft.fields):
             outcome = replace(outcome, holds=tuple(dict.fromkeys(_held(draft))))
     yield outcome
+    if isinstance(outcome, Record) and (notice := draft.fields.get("date_notice")):
+        yield Skip(draft.origin, f"its date only: {notice}")
     for child in draft.children or ():
         if isinstance(outcome, Refusal):
             # It may be under an embargo that could not be read.
@@ -149,6 +151,21 @@ def first_date(*spellings: object) -> datetime | None:
             if isinstance(spelling, str | int | datetime) and (moment := parse_date(spelling)):
                 return moment
     return None
+
+
+def dated(*spellings: object, language: str | None = None) -> Fields:
+    """`published`, from the first that can be read. If none can, a `date_notice` says why."""
+    notice = None
+    for spelling in (s for s in spellings if s and isinstance(s, str | int | datetime)):
+        try:
+            if moment := parse_date(spelling, language):
+                return {"published": moment}
+        except ValueError as error:
+            notice = notice or error
+    # An unknown zone leaves a date less than a day off, where none would make old news new.
+    moment = notice.as_if_utc if isinstance(notice, UnknownZoneError) else None
+    outcome = "its time is taken as UTC" if moment else "it is taken as undated"
+    return {"published": moment, "date_notice": notice and f"{outcome}, since {notice}"}
 
 
 def as_text(value: object) -> str:

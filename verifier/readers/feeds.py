@@ -11,10 +11,11 @@ import feedparser
 from lxml import etree
 
 from verifier.model.item import Kind, Status
+from verifier.model.outlets import host_of
 from verifier.readers import wordpress
-from verifier.readers.drafts import Draft, Fields, first_date, outcomes
+from verifier.readers.drafts import Draft, Fields, dated, first_date, outcomes
 from verifier.readers.embedded import Media, embed
-from verifier.readers.identity import absolute, host_of, identify
+from verifier.readers.identity import absolute, identify
 from verifier.readers.markup import words_of
 from verifier.readers.media_rss import Attachments, take_attachments
 from verifier.readers.outcome import Outcome, Refusal, Skip
@@ -83,6 +84,7 @@ def read_feed(
     guids = (entry.parsed.get("id") or "" for entry in entries)
     identified(list(zip(guids, drafts, strict=True)))
     for draft, entry in zip(drafts, entries, strict=True):
+        draft.fields["source"] = _publisher(entry.parsed) or draft.fields["source"]
         yield from outcomes(_with_media(draft, entry))
     for tombstone in tombstones:
         yield from outcomes(_withdrawal(tombstone, name, base, identified))
@@ -153,14 +155,15 @@ def _draft(entry: _Entry, feed: Fields, base: str) -> Draft:
     parsed = entry.parsed
     texts = [content.get("value", "") for content in parsed.get("content", ())]
     tags = [_tag(tag) for tag in parsed.get("tags", ())]
-    # Not feedparser's dates: it takes a zone that it does not know for UTC, and a year for a day.
-    updated = first_date(parsed.get("updated"))
     link = "" if parsed.get("guidislink") and not host_of(parsed["link"]) else parsed.get("link")
     fields = {
         "title": parsed.get("title", ""),
         "text": max([*texts, parsed.get("summary", "")], key=len),
-        "published": first_date(parsed.get("published"), parsed.get("created"), updated),
-        "updated": updated,
+        # Not feedparser's dates: it takes a year for a day, and never says what it could not read.
+        **dated(
+            *map(parsed.get, ("published", "created", "updated")), language=feed.get("language")
+        ),
+        "updated": first_date(parsed.get("updated")),
         "url": absolute(parsed.get("feedburner_origlink") or link or "", base),
         "language": parsed.get("language")
         or parsed.get("title_detail", {}).get("language")
@@ -173,6 +176,12 @@ def _draft(entry: _Entry, feed: Fields, base: str) -> Draft:
     }
     fields["thumbnail"] = absolute(entry.attachments.thumbnail, fields["url"])
     return Draft(entry.origin, fields)
+
+
+def _publisher(parsed: Fields) -> str | None:
+    """The one that an aggregator names in `<source>`."""
+    named = parsed.get("source") or {}
+    return host_of(named.get("href") or named.get("link") or "") or named.get("title", "")[:100]
 
 
 def _author(parsed: Fields) -> str:

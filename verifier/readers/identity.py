@@ -5,9 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urljoin
 
 from verifier.model.item import MAX_ID
+from verifier.model.outlets import host_of
 from verifier.readers.drafts import Draft, Fields
 from verifier.readers.outcome import Feed, Marks
 
@@ -29,13 +30,6 @@ class _Entry(NamedTuple):
     published: str
     content: str
     text: str
-
-
-def host_of(url: str) -> str | None:
-    try:
-        return (urlsplit(url).hostname or "").removeprefix("www.") or None
-    except ValueError:
-        return None
 
 
 def absolute(url: str, base: str) -> str:

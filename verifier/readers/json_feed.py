@@ -10,6 +10,7 @@ from verifier.readers.drafts import (
     as_object,
     as_objects,
     as_text,
+    dated,
     first_date,
     outcomes,
 )
@@ -45,7 +46,7 @@ def _fields(entry: Fields, feed: Fields, site: str) -> Fields:
     return {
         "title": as_text(entry.get("title")),
         "text": next(filter(None, texts), ""),
-        "published": first_date(entry.get("date_published"), entry.get("date_modified")),
+        **dated(entry.get("date_published"), entry.get("date_modified")),
         "updated": first_date(entry.get("date_modified")),
         "url": absolute(as_text(entry.get("url")), site),
         "thumbnail": absolute(as_text(entry.get("image") or entry.get("banner_image")), site),

@@ -1,9 +1,11 @@
 """Media RSS. feedparser flattens it, and so loses which caption is whose."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from mimetypes import MimeTypes
 
+from verifier.model.addresses import may_be_a_photo
 from verifier.model.item import Kind
 from verifier.readers.embedded import Media
 from verifier.readers.safe_xml import Element, local_name, text_of
@@ -11,6 +13,7 @@ from verifier.readers.safe_xml import Element, local_name, text_of
 # The last is what remains of the name in a feed that forgets to declare the prefix.
 _NAMESPACES = ("{http://search.yahoo.com/mrss", "{https://search.yahoo.com/mrss", "media:")
 _TYPES = MimeTypes()  # the built-in table, the same on every machine
+_FEW_PIXELS = re.compile("[1-9]|[1-3][0-9]")  # 0 stands for unknown
 _WORDS_IN_A_REAL_TITLE = 3  # fewer make a file's name, or an author's under an avatar
 
 
@@ -26,7 +29,7 @@ def take_attachments(entry: Element) -> Attachments:
     found = [(_medium(scopes[0]), scopes) for scopes in _contents(entry)]
     distinct: dict[object, Media] = {}
     for medium, scopes in found:
-        if medium in ("image", "video"):
+        if medium == "video" or (medium == "image" and not _is_tiny(scopes[0])):
             one = _media(Kind(medium), scopes)
             # A group's members are renditions of one thing, unless each has words of its own.
             group = scopes[1] if len(scopes) == 3 else scopes[0]
@@ -37,7 +40,9 @@ def take_attachments(entry: Element) -> Attachments:
     for element in list(filter(_is_media_rss, entry)):
         entry.remove(element)
     has_audio = any(medium == "audio" for medium, _ in found)
-    return Attachments(media, has_audio, next(filter(None, thumbnails), ""))
+    return Attachments(
+        media, has_audio, next((url for url in thumbnails if url and may_be_a_photo(url)), "")
+    )
 
 
 def _contents(entry: Element) -> Iterator[list[Element]]:
@@ -80,7 +85,12 @@ def _media(kind: Kind, scopes: list[Element]) -> Media:
 
 
 def _thumbnail(scopes: list[Element]) -> str:
-    return next((_address(e) for scope in scopes for e in _children(scope, "thumbnail")), "")
+    found = (element for scope in scopes for element in _children(scope, "thumbnail"))
+    return next((_address(element) for element in found if not _is_tiny(element)), "")
+
+
+def _is_tiny(picture: Element) -> bool:
+    return any(_FEW_PIXELS.fullmatch(picture.get(side, "")) for side in ("width", "height"))
 
 
 def _address(element: Element) -> str:

@@ -10,7 +10,7 @@ from verifier.readers.drafts import (
     Draft,
     Fields,
     as_container,
-    first_date,
+    dated,
     is_medium,
     lend_words,
     outcomes,
@@ -123,7 +123,7 @@ def _content(item: Element, kind: Kind | None) -> Fields:
         "title": _headline(item),
         "text": (body or caption) if is_article else (caption or body),
         # A photo's date is the day it was taken, however much later it went on the wire.
-        "published": first_date(
+        **dated(
             *(created if is_article else created[::-1]), _text(item, "itemMeta/versionCreated")
         ),
         "url": url,

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from verifier.model.item import Kind
+from verifier.model.outlets import host_of
 from verifier.readers import wire
 from verifier.readers.drafts import (
     Draft,
@@ -12,7 +13,7 @@ from verifier.readers.drafts import (
     as_object,
     as_objects,
     as_text,
-    first_date,
+    dated,
     has_words,
     is_medium,
     is_withdrawal,
@@ -21,7 +22,7 @@ from verifier.readers.drafts import (
 )
 from verifier.readers.embedded import embed, media_id
 from verifier.readers.fields import MAX_NESTING
-from verifier.readers.identity import host_of, issuer_of
+from verifier.readers.identity import issuer_of
 from verifier.readers.outcome import Outcome
 from verifier.readers.restrictions import may_restrict
 
@@ -105,9 +106,7 @@ def _fields(news: Fields, kind: Kind | None) -> Fields:
         "title": _headline(news),
         "text": (body or caption) if is_article else (caption or body),
         # A photo's date is the day it was taken, however much later it went on the wire.
-        "published": first_date(
-            *(created if is_article else created[::-1]), news.get("versioncreated")
-        ),
+        **dated(*(created if is_article else created[::-1]), news.get("versioncreated")),
         "updated": news.get("versioncreated"),
         "version": news.get("version"),
         "source": issuer_of(uri),

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import pairwise
 
+import webencodings
 from lxml import etree
 
 from verifier.readers import feeds, newsml
@@ -20,6 +21,11 @@ _CDATA = rb"<!\[CDATA\[.*?(?:\]\]>|\Z)"
 _AMPERSAND = re.compile(_CDATA + rb"|(&)(#?\w{1,30};)?", re.DOTALL)
 _ENTRY = re.compile(_CDATA + rb"|<(item|entry)[\s>]", re.DOTALL)
 _CONTROL = re.compile(rb"[\0-\x08\x0b\x0c\x0e-\x1f]")
+_LEGACY_ENCODING = re.compile(
+    rb"""(<\?xml[^>]{0,80}encoding\s*=\s*["'])(?!utf|unicode|(?:us-)?ascii|x-user|hz-|\S*2022)([\w-]+)""",
+    re.IGNORECASE,
+)
+_WIDER_IN_PYTHON = {"gbk": "gb18030", "euc-jp": "euc_jis_2004"}
 _LONGEST_HEAD = 50_000  # it is parsed again for each entry
 
 
@@ -30,6 +36,7 @@ def read_xml(content: bytes, name: str) -> Iterator[Outcome]:
         return
     document = content.removeprefix(BOM_UTF8).lstrip()
     first_line = 1 + content.count(b"\n", 0, len(content) - len(document))
+    document = _as_browsers_read_it(document)
 
     def origin_of(element: Element) -> str:
         return f"{name}:{first_line + (element.sourceline or 1) - 1}"
@@ -53,6 +60,15 @@ def read_xml(content: bytes, name: str) -> Iterator[Outcome]:
         yield from read_flickr(_as_flickr_json(root), name)
     else:
         yield Refusal(name, f"XML with the root {quoted(kind)} is not NewsML-G2, RSS or Atom")
+
+
+def _as_browsers_read_it(document: bytes) -> bytes:
+    """In UTF-8. A legacy encoding's name stands for its vendor's superset, as WHATWG lays down."""
+    declared = _LEGACY_ENCODING.match(document)
+    if not (declared and (encoding := webencodings.lookup(declared[2].decode()))):
+        return document
+    codec = _WIDER_IN_PYTHON.get(encoding.name, encoding.codec_info.name)
+    return declared[1] + b"utf-8" + document[declared.end() :].decode(codec, "replace").encode()
 
 
 def _as_flickr_json(reply: Element) -> dict[str, object]:

@@ -105,18 +105,6 @@ def linked(session: Session, item: ItemState) -> list[Entry]:
     return list(_met(session, _copies(session, item), only_passed=True).values())
 
 
-def pictures_of(session: Session, story: str) -> list[Entry]:
-    """The photos and videos that are linked to any of a story's articles, best first."""
-    links = sorted(session.decisions.picture_links(story), key=_rank)
-    items = session.items.get(link.candidate for link in links)
-    items |= session.items.get({item.original for item in items.values()} - items.keys())
-    best: dict[str, Entry] = {}
-    for link in links:
-        if (picture := items[items[link.candidate].original]).is_live:
-            best.setdefault(picture.id, Entry(picture, link))
-    return pins_first(best.values(), Truths(session, [e.state for e in best.values()]), story)
-
-
 def near_misses(session: Session, item: ItemState) -> list[Entry]:
     return _nearest(_met(session, _copies(session, item)).values())
 

@@ -1,46 +1,96 @@
 """How much each story has been reported lately."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from sqlalchemy import Column, ColumnElement, case, func, select
+from sqlalchemy import Column, and_, bindparam, case, exists, func, select, true
 
-from verifier.linguistics.language_names import language_code
-from verifier.store.items import section_of
+from verifier.model.item import Kind
+from verifier.store.gists import wordings
+from verifier.store.items import CLOCK_SLACK, ItemState
 from verifier.store.schema import items
 from verifier.store.table import Gateway
 
 _IS_A_REPORT = items.c.story != "", func.coalesce(items.c.copy_of, "") == ""
+_IS_DATED = and_(items.c.published > 0, items.c.published <= items.c.recency + CLOCK_SLACK)
+_LATEST = (
+    select(items.c.recency, items.c.outlet, _IS_DATED.label("is_dated"))
+    .where(items.c.story != "", items.c.recency > 0)
+    .order_by(items.c.recency.desc())
+    .limit(200)
+)
+_OF_AN_OUTLET = (
+    select(items.c.id)
+    .where(items.c.outlet == bindparam("outlet"), items.c.story.concat("") != bindparam("story"))
+    .order_by(items.c.recency.desc())
+    .limit(bindparam("count"))
+)
+_WEEK = 7 * 86_400
+_earlier, _its_words = items.alias(), wordings.alias()
+_RERUNS = select(items.c.id).where(
+    wordings.c.id == items.c.id,
+    exists().where(
+        _its_words.c.text_key == wordings.c.text_key,
+        _earlier.c.id == _its_words.c.id,
+        _earlier.c.outlet.concat("") == items.c.outlet,
+        _earlier.c.published.between(1, items.c.published - _WEEK),
+    ),
+)
+_STORIES_AT = select(items.c.thumbnail_key).group_by(items.c.thumbnail_key)
 
 
-class Coverage(NamedTuple):
-    """Copies do not count."""
+class Period(NamedTuple):
+    """A page has what was reported from `since` to `until`, and tells its age as of `now`."""
 
-    story: str
-    sources: int
-    articles: int
-    latest: float
+    since: float
+    now: float
+    until: float = float("inf")
 
 
 class Coverages(Gateway):
-    def newest(self) -> float:
-        query = select(items.c.recency).where(items.c.story != "").order_by(items.c.recency.desc())
-        return max(self._connection.scalar(query.limit(1)) or 0.0, 0.0)
+    def latest_period(self, seconds: float) -> Period:
+        """It ends with the newest dated report. If that stands alone, it reaches back to others."""
+        rows = self._connection.execute(_LATEST).all()
+        if not (rows := [row for row in rows if row.is_dated] or rows):
+            return Period(0.0, 0.0)
+        newest = rows[0]
+        others = [row for row in rows if row.outlet != newest.outlet] or rows[1:] or rows
+        is_alone = newest.recency - others[0].recency > seconds / 2
+        return Period((others[0] if is_alone else newest).recency - seconds, newest.recency)
 
     def most_covered(
-        self, since: float, until: float, limit: int, category: str | None, language: str | None
-    ) -> list[Coverage]:
-        """A story is in a section or a language if any of its reports in that time is."""
-        sources = func.count(func.coalesce(items.c.source, items.c.id).distinct())
-        figures = sources, func.count(), func.max(items.c.recency)
-        query = select(items.c.story, *figures).where(
-            *_IS_A_REPORT, items.c.recency.between(since, until)
+        self, period: Period, limit: int, section: str | None, language: str | None
+    ) -> list[tuple[str, int, float]]:
+        """Stories with a report in that section and language: their outlets, and latest time."""
+        outlets = func.count(case((items.c.kind != Kind.BLOG, items.c.outlet)).distinct())
+        latest = func.max(items.c.recency)
+        is_wanted = and_(
+            items.c.section == section if section else true(),
+            items.c.language == language if language else true(),
         )
-        if category:
-            query = query.having(_any(items.c.section == section_of(category)))
-        if language:
-            query = query.having(_any(items.c.language == language_code(language)))
-        query = query.group_by(items.c.story).order_by(*(figure.desc() for figure in figures))
-        return [Coverage(*row) for row in self._connection.execute(query.limit(limit))]
+        query = (
+            select(items.c.story, outlets, latest)
+            .where(*_IS_A_REPORT, items.c.recency.between(period.since, period.until))
+            .group_by(items.c.story)
+            .having(func.max(case((is_wanted, 1), else_=0)) == 1)
+            .order_by(outlets.desc(), func.count().desc(), latest.desc())
+        )
+        return list(self._connection.execute(query.limit(limit)).tuples())
+
+    def reruns(self, ids: Iterable[str]) -> set[str]:
+        """Those whose outlet published the same text a week or more before."""
+        return {row.id for row in self._rows(_RERUNS, items.c.id, ids)}
+
+    def beside(self, report: ItemState, count: int) -> list[str]:
+        """Its outlet's latest reports of other stories."""
+        given = {"outlet": report.outlet, "story": report.story, "count": count}
+        return list(self._connection.scalars(_OF_AN_OUTLET, given))
+
+    def stock_thumbnails(self, keys: Iterable[str], stories: int) -> set[str]:
+        """Those that the reports of so many stories have."""
+        query = _STORIES_AT.having(func.count(items.c.story.distinct()) >= stories)
+        query = query.where(items.c.thumbnail_key.in_(list(keys)))
+        return set(self._connection.scalars(query))
 
     def sections(self, since: float, limit: int) -> list[str]:
         """Those with the most stories, if they have several."""
@@ -54,7 +104,3 @@ class Coverages(Gateway):
         query = select(label).where(items.c.story != "", label != "", items.c.recency >= since)
         query = query.group_by(label).having(stories >= fewest).order_by(stories.desc(), label)
         return list(self._connection.scalars(query.limit(limit)))
-
-
-def _any(condition: ColumnElement[bool]) -> ColumnElement[bool]:
-    return func.max(case((condition, 1), else_=0)) == 1

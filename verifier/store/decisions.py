@@ -32,7 +32,6 @@ _OF_A_PICTURE = (
     pairs.c.seed == _SEED.c.id,
     exists().where(_CANDIDATE.c.id == pairs.c.candidate, _CANDIDATE.c.kind.in_(PICTURES)),
 )
-_PICTURE_LINKS = _PASSED_LINKS.where(*_OF_A_PICTURE)
 _FORMED_PICTURES = select(_SEED.c.formed, pairs.c.candidate, pairs.c.margin).where(
     *_OF_A_PICTURE, pairs.c.margin >= 0
 )
@@ -102,10 +101,6 @@ class Decisions(Gateway):
         ids, query = list(item_ids), _PASSED_LINKS if only_passed else _LINKS
         rows = self._rows(query, pairs.c.seed, ids) + self._rows(query, pairs.c.candidate, ids)
         return sorted(set(_links(rows)), key=lambda link: (link.seq, link.id))
-
-    def picture_links(self, story: str) -> list[Link]:
-        """Those that pass between the story's articles and photos or videos."""
-        return _links(self._rows(_PICTURE_LINKS, _SEED.c.story, [story]))
 
     def formed_pictures(self, stories: Iterable[str]) -> list[tuple[str, str, float]]:
         """The story, the picture and the margin of each link that the chain passed in these."""

@@ -36,7 +36,7 @@ wordings = Table(
     "wordings",
     metadata,
     Column("id", Text, primary_key=True),
-    Column("text_key", Text, nullable=False),
+    Column("text_key", Text, nullable=False, index=True),
     Column("language", Text, nullable=False),
     Column("terms", LargeBinary, nullable=False),
 )

@@ -17,6 +17,9 @@ from verifier.model.profile import Gate
 from verifier.store.schema import deferred, events, holders, items, listings, pairs, seen
 from verifier.store.table import Gateway, as_structs
 
+# Seconds by which a wrong time zone can put a date ahead.
+CLOCK_SLACK = 86_400
+
 
 class Visibility(StrEnum):
     """From the most hidden. Only live items are paired, served or quoted."""
@@ -74,7 +77,8 @@ class ItemState(msgspec.Struct, frozen=True, kw_only=True):
     formed: str | None = None
     formed_by: str | None = None
 
-    # What a front page is filtered by.
+    # What a front page counts, and is filtered by.
+    outlet: str | None = None
     section: str | None = None
     language: str | None = None
 
@@ -111,6 +115,16 @@ class ItemState(msgspec.Struct, frozen=True, kw_only=True):
     def moment(self) -> float:
         """When it was published or, if it does not say or that is yet to come, first shown."""
         return self.recency if self.route is not Route.ARCHIVE else self.published or self.received
+
+    @property
+    def is_dated(self) -> bool:
+        """Its date is neither a computer's zero nor far ahead of its arrival."""
+        return 0 < (self.published or 0) <= self.moment + CLOCK_SLACK
+
+    @property
+    def newsroom(self) -> str | None:
+        """The outlet, unless anyone may have written it."""
+        return None if self.kind is Kind.BLOG else self.outlet
 
     @property
     def original(self) -> str:

@@ -67,6 +67,7 @@ items = Table(
     Column("unjudged", BigInteger, index=True),
     Column("formed", Text, index=True),
     Column("formed_by", Text),
+    Column("outlet", Text),
     Column("section", Text),
     Column("language", Text),
     Column("gate", Text, index=True),
@@ -77,6 +78,7 @@ items = Table(
     Column("brought_by", Text),
     Column("is_package", Boolean, nullable=False, server_default=false()),
     Index("ix_items_kind_recency", "kind", "recency"),
+    Index("ix_items_outlet", "outlet", "recency"),
     Index("ix_items_picture_key", "picture_key", "kind"),
     Index("ix_items_thumbnail_key", "thumbnail_key", "kind"),
 )

@@ -75,10 +75,10 @@ def top(
 
 
 @router.get("/threads/{id}", responses={200: described(Thread, "Its stories in order of time.")})
-def thread(services: Served, id: Id) -> Response:
+def thread(services: Served, id: Id, language: Text = "") -> Response:
     """Read a thread. The id of one that has joined another gives that other."""
     with services.store.reading() as session:
-        return answer(thread_of(session, services.front_page, id))
+        return answer(thread_of(session, services.front_page, id, language))
 
 
 @router.get("/items")
@@ -126,7 +126,7 @@ def story(services: Served, id: Id, language: Text = "") -> Response:
         outline = outline_of(session, id)
         card, timeline = (
             card_of(session, outline.story, language=asked_language(language)),
-            timeline_of(session, outline.story),
+            timeline_of(session, outline.story, language),
         )
         entries = [*outline.reports, *outline.attached]
         items = live_items(session, (entry.id for entry in entries), outline.story)

@@ -57,7 +57,7 @@ def verdict(
     with services.store.writing() as session:
         news = _correction(session, seen, seed, candidate)
         if news := news or _other_verdict(session, seen, user.name, seed, candidate, outcome):
-            return _overtaken(again or back, news)
+            return overtaken(again or back, news)
         events = give_verdict(session, user.name, seed, candidate, outcome)
         notice = notices.after_verdict(session, seed, candidate, outcome)
     return done(events, back, notice, again)
@@ -74,7 +74,7 @@ def pin(
 ) -> Response:
     with services.store.writing() as session:
         if news := _correction(session, seen, item):
-            return _overtaken(back, news)
+            return overtaken(back, news)
         events = actions.pin(session, user.name, item, story)
         notice, falls_short = notices.after_placing(session, item, story, "Pinned", "comes first")
     if not (events or falls_short):
@@ -88,7 +88,7 @@ def attach(
 ) -> Response:
     with services.store.writing() as session:
         if news := _correction(session, seen, item):
-            return _overtaken(story_url(story), news)
+            return overtaken(story_url(story), news)
         events = actions.attach(session, user.name, item, story)
         notice, falls_short = notices.after_placing(session, item, story, "Attached", "is shown")
     return done(events, story_url(story), notice, is_warning=falls_short)
@@ -106,7 +106,7 @@ def exclude(
 ) -> Response:
     with services.store.writing() as session:
         if news := _correction(session, seen, item):
-            return _overtaken(again or back, news)
+            return overtaken(again or back, news)
         events = actions.exclude(session, user.name, item, story)
     scope = "this story" if story else "everything"
     notice = f"It and its copies are kept out of {scope}, later articles too."
@@ -146,7 +146,7 @@ def undo(
     return already(back)
 
 
-def _overtaken(page: str, news: str) -> Response:
+def overtaken(page: str, news: str) -> Response:
     return redirect(
         page, f"Not saved: {news} while this page was open. Look again.", is_warning=True
     )

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Request, Response
 
-from verifier.console.fields import Id, Text
+from verifier.console.fields import LAST_SEQ, Id, Text
 from verifier.console.filters import story_url
-from verifier.console.pages.actions import Back, Named, done
+from verifier.console.pages.actions import Back, Named, Place, done, overtaken
 from verifier.console.rendering import NavEntry, redirect, render
 from verifier.console.rights import Editor
 from verifier.console.services import Served
@@ -14,7 +14,10 @@ from verifier.editorial import actions
 from verifier.editorial.actions import PictureBarredError
 from verifier.front.cards import card_of
 from verifier.front.threads import thread_of
-from verifier.linguistics.language_names import LANGUAGES
+from verifier.linguistics.language_names import LANGUAGES, asked_language, language_name
+from verifier.model.events import Action
+from verifier.serving.items import shown
+from verifier.serving.truths import Truths
 from verifier.store.coverage import Coverages
 
 _STORIES = 20
@@ -35,15 +38,17 @@ def front_page(
     hours: Annotated[int | None, Query(ge=1, le=10_000)] = None,
 ) -> Response:
     with services.store.reading() as session:
-        head, newest = session.log.head(), session.of(Coverages).newest()
+        head, coverages = session.log.head(), session.of(Coverages)
         for span in (hours,) if hours else _DAY_OR_WEEK:
             stories = services.front_page.top(
                 session, hours=span, limit=_STORIES, category=category, language=language
             )
             if len(stories) >= _FEWEST_FOR_A_DAY:
                 break
-        sections = session.of(Coverages).sections(newest - span * 3600, _SECTIONS)
-        languages = session.of(Coverages).languages(newest - span * 3600, len(LANGUAGES))
+        # The tabs are the same, and in the same order, whichever of them is open.
+        since, newest, _ = coverages.latest_period((hours or max(_DAY_OR_WEEK)) * 3600)
+        sections = sorted(coverages.sections(since, _SECTIONS))
+        languages = sorted(coverages.languages(since, len(LANGUAGES)), key=language_name)
         sizes = {s.thread: len(session.threads.stories(s.thread)) for s in stories}
     return render(
         request,
@@ -62,11 +67,10 @@ def front_page(
 
 
 @router.get("/threads/{thread}")
-def thread(request: Request, services: Served, thread: Id) -> Response:
+def thread(request: Request, services: Served, thread: Id, language: Text = "") -> Response:
     with services.store.reading() as session:
-        return render(
-            request, "thread.html", thread=thread_of(session, services.front_page, thread)
-        )
+        found = thread_of(session, services.front_page, thread, language)
+    return render(request, "thread.html", thread=found, language=language)
 
 
 @router.post("/thread")
@@ -92,9 +96,21 @@ def headline(
     story: Named,
     item: Annotated[Id | None, Form()] = None,
     text: Annotated[Text, Form()] = "",
+    language: Annotated[Text, Form()] = "",
+    seen: Place = LAST_SEQ,
 ) -> Response:
-    events = services.act(actions.headline, user.name, story, item, text)
-    return done(events, story_url(story), "That is the story's headline now.")
+    back = story_url(story, language=language)
+    with services.store.writing() as session:
+        story = session.stories.resolve(story) or story
+        in_language = card_of(session, story, language=asked_language(language)).language
+        for ruling in Truths(session, (), [story]).on_story(story, Action.HEADLINE):
+            is_in_the_way = item or ruling.language in (None, in_language)
+            if ruling.seq > seen and ruling.editor != user.name and is_in_the_way:
+                return overtaken(back, f"{ruling.editor} set another headline")
+        events = actions.headline(session, user.name, story, item, text, in_language)
+        if item:
+            in_language = shown(session, item).language or in_language
+    return done(events, back, f"That is the story's headline in {language_name(in_language)} now.")
 
 
 @router.post("/hero")

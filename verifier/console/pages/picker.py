@@ -45,10 +45,13 @@ def pick(
         found = [other for other in found if other.original not in taken]
         truths = Truths(session, [state, *found])
         kept_out = {other.id: truths.exclusion_between(other, state) for other in found}
-        threads = session.threads.served(other.story for other in found if other.story)
+        threads = session.threads.served(each.story for each in (state, *found) if each.story)
+        sizes = {thread: len(session.threads.stories(thread)) for thread in {*threads.values()}}
     if is_of_stories:
-        best_of_story = {other.story: other for other in reversed(found) if other.story}
-        found = [other for other in found if other in best_of_story.values()]
+        groups = threads if to == "thread" else {story: story for story in threads}
+        best = {groups[other.story]: other for other in reversed(found) if other.story in groups}
+        best.pop(groups.get(state.story or "", ""), None)
+        found = [other for other in found if other in best.values()]
     return render(
         request,
         "pick.html",
@@ -60,6 +63,7 @@ def pick(
         found=found,
         kept_out=kept_out,
         threads=threads,
+        thread_sizes=sizes,
         items=services.live_items(other.id for other in found),
     )
 

@@ -6,11 +6,12 @@ from typing import Literal
 from fastapi import APIRouter, Request, Response
 
 from verifier.console.case import reasons_for
-from verifier.console.fields import Cursor, Id, Seq
-from verifier.console.filters import address, story_url
+from verifier.console.fields import Cursor, Id, Seq, Text
+from verifier.console.filters import story_url
 from verifier.console.rendering import NavEntry, render
 from verifier.console.services import Served
 from verifier.front.cards import card_of, timeline_of
+from verifier.linguistics.language_names import asked_language
 from verifier.serving.outline import Outline, UnknownStoryError, outline_of
 from verifier.store.browsing import Bookmark, Browsing
 
@@ -59,12 +60,13 @@ def story(
     services: Served,
     story: Id,
     view: Literal["near-misses", "actions", "split"] | None = None,
+    language: Text = "",
 ) -> Response:
     with services.store.reading() as session:
         head = session.log.head()
         outline = outline_of(session, story)
-        card = card_of(session, outline.story)
-        timeline = [] if view else timeline_of(session, outline.story)
+        card = card_of(session, outline.story, language=asked_language(language))
+        timeline = [] if view else timeline_of(session, outline.story, language)
         thread_size = len(session.threads.stories(card.thread))
         reasons = reasons_for(session, outline.near_misses if view == "near-misses" else ())
     entries = (*outline.reports, *outline.attached, *outline.elsewhere, *outline.near_misses)
@@ -84,19 +86,20 @@ def story(
         reasons=reasons,
         view=view,
         head=head,
-        here=address(story_url(outline.story), view=view),
+        language=language,
+        here=story_url(outline.story, view=view, language=language),
         sections=[] if view else [section for section in sections if section],
     )
 
 
 @router.get("/arrivals")
 def arrivals(services: Served, after: Seq, story: Id | None = None) -> dict[str, int]:
-    """How many items have come since a page was made. Open pages ask every few seconds."""
+    """How many items have come since a page was made, and the log's end. Open pages keep asking."""
     with services.store.reading() as session:
-        if session.log.head() <= after:
+        if (head := session.log.head()) <= after:
             return {"count": 0}
         if not story:
-            return {"count": session.of(Browsing).arrivals(after)}
+            return {"count": session.of(Browsing).arrivals(after), "head": head}
         outline = outline_of(session, story)
     entries = (*outline.reports, *outline.attached)
     return {"count": sum((entry.state.arrival or 0) > after for entry in entries)}

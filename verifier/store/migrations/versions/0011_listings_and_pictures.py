@@ -1,4 +1,4 @@
-"""What feeds last listed, keys for pictures' addresses, and how far merges and splits reach."""
+"""What feeds last listed, keys for pictures and outlets, and how far merges and splits reach."""
 
 import json
 import zlib
@@ -8,6 +8,7 @@ from alembic import op
 
 from verifier.model.addresses import picture_keys
 from verifier.model.item import Item
+from verifier.model.outlets import outlet_of
 
 revision = "0011"
 down_revision = "0010"
@@ -30,7 +31,7 @@ def upgrade() -> None:
         sa.Column("holder", sa.Text, primary_key=True, index=True),
         sa.Column("content", sa.Text, nullable=False, comment="JSON"),
     )
-    for name in ("picture_key", "thumbnail_key", "brought_by"):
+    for name in ("picture_key", "thumbnail_key", "brought_by", "outlet"):
         op.add_column("items", sa.Column(name, sa.Text))
     op.add_column(
         "items", sa.Column("is_package", sa.Boolean, nullable=False, server_default=sa.false())
@@ -40,9 +41,11 @@ def upgrade() -> None:
     )
     op.add_column("covered", sa.Column("formed", sa.Text))
     op.execute("UPDATE items SET section = NULL WHERE digest = ''")
-    _key_the_pictures()
+    _key_the_items()
     for name in ("picture_key", "thumbnail_key"):
         op.create_index(f"ix_items_{name}", "items", [name, "kind"])
+    op.create_index("ix_items_outlet", "items", ["outlet", "recency"])
+    op.create_index("ix_wordings_text_key", "wordings", ["text_key"])
     # The next process to work looks at these again, and hides them.
     op.execute(
         "UPDATE items SET due = 1 WHERE kind IN ('image', 'video') AND visibility = 'live' AND "
@@ -53,16 +56,23 @@ def upgrade() -> None:
     _rename_the_gate()
 
 
-def _key_the_pictures() -> None:
+def _key_the_items() -> None:
     connection, after = op.get_bind(), ""
     page = sa.text("SELECT id, item FROM documents WHERE id > :after ORDER BY id LIMIT 1000")
     update = sa.text(
-        "UPDATE items SET picture_key = :picture_key, thumbnail_key = :thumbnail_key WHERE id = :id"
+        "UPDATE items SET picture_key = :picture_key, thumbnail_key = :thumbnail_key, "
+        "outlet = :outlet WHERE id = :id"
     )
     while rows := connection.execute(page, {"after": after}).all():
         after = rows[-1].id
         items = (Item.model_validate_json(zlib.decompress(row.item)) for row in rows)
-        connection.execute(update, [{"id": item.id, **picture_keys(item)} for item in items])
+        connection.execute(
+            update,
+            [
+                {"id": i.id, "outlet": outlet_of(i.source, i.url, None), **picture_keys(i)}
+                for i in items
+            ],
+        )
 
 
 def _keep_curated_stories() -> None:

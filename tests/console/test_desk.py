@@ -39,7 +39,7 @@ def test_overruling_a_photo_that_others_hold_offers_the_whole_story_first(visit,
     page.goto("/activity")
     undone = page.locator(".deed").first
     expect(undone).to_contain_text("undid this")
-    expect(undone).to_contain_text(f"out of the story “{ITEMS[FIRST].title[:40]}")
+    expect(undone).to_contain_text(f"out of the story “{services.card_of('s2').headline}")
 
 
 def test_a_refusal_names_an_item_by_its_words(client, services):

@@ -7,7 +7,8 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 from playwright.sync_api import expect
 
-from tests.console.serving import client_of, services_of
+from tests.console.serving import click, client_of, services_of
+from tests.front.test_fit_to_print import ODDMENTS
 from tests.news import sample, send
 from tests.stream import until
 from verifier.console.feeds import feed_addresses
@@ -82,3 +83,46 @@ def test_a_list_of_feeds_becomes_a_front_page(tmp_path, engine):
     listing.write_text("gazette.example/rss")
     with pytest.raises(VerifierError, match=r"feeds\.txt:1"):
         feed_addresses([str(listing)])
+
+
+def test_an_open_page_drops_what_was_withdrawn(services, visit):
+    page = visit(services)
+    with services.store.reading() as session:
+        card = services.front_page.top(session)[0]
+    expect(page.get_by_role("link", name=card.headline)).to_be_visible()
+    with services.ingest() as ingest:
+        send(ingest, {"id": card.headline_from, "status": "canceled"})
+    expect(page.get_by_role("link", name=card.headline)).to_have_count(0)
+    expect(page.locator(f'[data-story="{card.story}"] .headline')).to_be_visible()
+
+
+def test_a_headline_is_legible_marked_and_not_replaced_in_silence(staffed, visit):
+    pages = [visit(staffed, name) for name in ("ana", "ben")]
+    for page in pages:
+        page.goto("/stories/s2")
+        page.get_by_text("Write a headline in English").click()
+    field = pages[0].get_by_label("Headline", exact=True)
+    field.fill("\u200b\u3164")
+    assert field.evaluate("field => field.validity.patternMismatch")
+    for page, words in zip(pages, ("Leeds mourns", "Leeds rebuilds"), strict=True):
+        page.get_by_label("Headline", exact=True).fill(words)
+        click(page, "Use it")
+    expect(pages[1].locator(".toast")).to_contain_text("ana set another headline")
+    expect(pages[1].locator("h1")).to_have_text("Leeds mourns")
+    expect(pages[1].get_by_text("Editor's headline")).to_be_visible()
+
+
+def test_on_a_phone_the_open_tab_is_in_sight_and_tabs_keep_their_order(services, visit):
+    with services.ingest() as ingest:
+        day = sample("fire-leeds-1").published.isoformat()
+        for number, title in enumerate(ODDMENTS * 2):
+            section = f"A rather long section {number // 2}"
+            fields = {"title": f"{title} in ward {number}", "category": section, "published": day}
+            send(ingest, fields | {"id": f"odd{number}"})
+    page = visit(services)
+    page.set_viewport_size({"width": 360, "height": 700})
+    tabs = page.get_by_role("navigation", name="Sections").get_by_role("link")
+    order = tabs.all_inner_texts()
+    page.goto(tabs.last.get_attribute("href"))
+    expect(tabs.last).to_be_in_viewport(ratio=0.9)
+    assert tabs.all_inner_texts() == order

@@ -96,9 +96,7 @@ def test_the_story_with_most_sources_leads_under_its_latest_straight_headline(pa
     assert (drowning.sources, cup.sources, cup.rank) == (4, 1, 2)
     assert drowning.headline_from in ("found", "divers")
     assert drowning.updated == datetime(2026, 3, 4, 15, tzinfo=UTC)
-    assert (
-        "4 reports from 4 independent sources in 24 hours, the latest 60 minutes" in drowning.reason
-    )
+    assert "4 reports from 4 independent sources, the latest 60 minutes" in drowning.reason
     texts = {item["id"]: item for item in DROWNING}
     assert drowning.summary[0].item == drowning.headline_from
     for said in drowning.summary:
@@ -109,9 +107,10 @@ def test_the_story_with_most_sources_leads_under_its_latest_straight_headline(pa
 def test_it_can_be_asked_as_of_a_time_and_for_a_section_or_a_language(page):
     (early,) = page(at="2026-03-04T02:00Z")
     assert (early.headline_from, early.articles) == ("sought", 1)
-    assert [story.headline_from for story in page(hours=0.5)] == ["cup"]
+    assert [story.headline_from for story in page(at="2026-03-04T16:00Z", hours=0.5)] == ["cup"]
     assert [story.headline_from for story in page(category="sport")] == ["cup"]
-    assert [story.articles for story in page(category="UK", language="en-GB")] == [4]
+    (british,) = page(category="UK", language="en-GB")
+    assert (british.articles, british.headline_from) == (4, "found")
     assert page(language="de") == []
 
 
@@ -212,9 +211,9 @@ def test_the_stories_of_one_crisis_come_together_in_the_oldest_ones_thread(page,
     with store.reading() as session:
         (story,) = {s.story for s in session.items.get(["found"]).values()}
     events = send(ingest, inquest).events
-    if (latest := page()[0]).story == story:
+    if (latest := page(at=inquest["published"])[0]).story == story:
         act(store, actions.split, story, ["inquest"])
-        latest = page()[0]
+        latest = page(at=inquest["published"])[0]
     else:
         assert [(e.story, e.thread) for e in events if hasattr(e, "thread")] == [
             (latest.story, drowning.thread)

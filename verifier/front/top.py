@@ -3,6 +3,7 @@
 import math
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import datetime
@@ -25,6 +26,7 @@ from verifier.store.items import section_of
 
 _HOUR = 3600
 _CONSIDERED_FOR_EACH_PLACE, _FEWEST_CONSIDERED = 20, 200
+_LATEST_COMPARED, _SHARE_TOLD = 12, 2 / 3
 _KEPT = 2000
 # Other stories show up a logo, or a site's name in a headline, without touching this one.
 _SECONDS_KEPT = 60
@@ -76,6 +78,8 @@ class FrontPage:
         for story, reason in ranked(found, voices, session.threads.served(stamps), period, hours):
             if len(page) == limit:
                 break
+            if _is_told(session, voices(story), {card.story for card in page}):
+                continue
             if card := self._card(session, stamps[story], story, period.until, language, section):
                 page.append(TopStory(**asdict(card), rank=len(page) + 1, reason=reason))
         return page
@@ -118,6 +122,13 @@ class FrontPage:
             with self._lock:
                 self._kept[key] = found
         return cast("Kept", found)
+
+
+def _is_told(session: Session, voices: list[Voice], above: set[str]) -> bool:
+    """Whether most of its latest reports belong with those of one card that is higher up."""
+    ids = [voice.report.id for voice in voices[-_LATEST_COMPARED:]]
+    linked = session.of(Coverages).linked_stories(ids) if above else Counter[str]()
+    return any(linked[story] >= _SHARE_TOLD * len(ids) for story in above)
 
 
 def _seconds(at: str | datetime) -> float:

@@ -48,5 +48,8 @@ class Threads(Struct, frozen=True, forbid_unknown_fields=True):
     likeness_to_try: Number
     likeness_to_join: Number
     likeness_to_merge: Number  # where both threads have several stories, a mistake costs more
+    likeness_a_point: Number  # what a pair across the two takes off both, within these margins
+    lowest_margin: Number
+    highest_margin: Number
     latest_compared: Count
     longest_silence_days: Number

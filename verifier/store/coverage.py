@@ -1,6 +1,8 @@
 """How much each story has been reported lately."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import permutations
 from typing import NamedTuple
 
 from sqlalchemy import Column, and_, bindparam, case, exists, func, select, true
@@ -8,7 +10,7 @@ from sqlalchemy import Column, and_, bindparam, case, exists, func, select, true
 from verifier.model.item import Kind
 from verifier.store.gists import wordings
 from verifier.store.items import CLOCK_SLACK, ItemState
-from verifier.store.schema import items
+from verifier.store.schema import items, pairs
 from verifier.store.table import Gateway
 
 _IS_A_REPORT = items.c.story != "", func.coalesce(items.c.copy_of, "") == ""
@@ -36,6 +38,10 @@ _RERUNS = select(items.c.id).where(
         _earlier.c.published.between(1, items.c.published - _WEEK),
     ),
 )
+_LINKED = [
+    (select(ours.label("id"), items.c.story).where(pairs.c.passed, theirs == items.c.id), ours)
+    for ours, theirs in permutations((pairs.c.seed, pairs.c.candidate))
+]
 _STORIES_AT = select(items.c.thumbnail_key).group_by(items.c.thumbnail_key)
 
 
@@ -75,11 +81,18 @@ class Coverages(Gateway):
             .having(func.max(case((is_wanted, 1), else_=0)) == 1)
             .order_by(outlets.desc(), func.count().desc(), latest.desc())
         )
-        return list(self._connection.execute(query.limit(limit)).tuples())
+        return [(row[0], row[1], row[2]) for row in self._connection.execute(query.limit(limit))]
 
     def reruns(self, ids: Iterable[str]) -> set[str]:
         """Those whose outlet published the same text a week or more before."""
         return {row.id for row in self._rows(_RERUNS, items.c.id, ids)}
+
+    def linked_stories(self, ids: Sequence[str]) -> Counter[str]:
+        """For each story, how many of these reports pass with one of its own."""
+        found = {
+            (row.id, row.story) for query, ours in _LINKED for row in self._rows(query, ours, ids)
+        }
+        return Counter(story for _, story in found)
 
     def beside(self, report: ItemState, count: int) -> list[str]:
         """Its outlet's latest reports of other stories."""

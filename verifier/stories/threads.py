@@ -100,12 +100,14 @@ class ThreadDraft:
         joins = []
         for seed in (seed for seed in seeds if seed.id in met):
             ours = self._thread(seed.id)
+            margins = judged_with.get(seed.id, {})
             near = {
                 self._thread(key): key
-                for key in sorted(judged_with.get(seed.id, {}).keys() & met.keys())
+                for key in sorted(margins.keys() & met.keys(), key=lambda key: (margins[key], key))
                 if self._thread(key) != ours and self._is_worth_trying(seed, met[key])
             }
-            if near and (best := max((self._margin(ours, other), other) for other in near))[0] >= 0:
+            fits = ((self._margin(ours, other, margins[key]), other) for other, key in near.items())
+            if near and (best := max(fits))[0] >= 0:
                 older, younger = sorted((ours, best[1]), key=story_age)
                 self._joined[younger] = older
                 self._latest[older] += self._latest[younger]
@@ -139,14 +141,16 @@ class ThreadDraft:
             and both[0].likeness(both[1], tuning.meaning_share) > tuning.likeness_to_try
         )
 
-    def _margin(self, one: str, other: str) -> float:
-        """By how much the two threads are more alike than they need be."""
+    def _margin(self, one: str, other: str, pair_margin: float) -> float:
+        """By how much two threads are more alike than they need be, given their best pair."""
         tuning, latest = self._tuning, [self._latest_of(thread) for thread in (one, other)]
         ours, theirs = map(self._themes_of, latest)
         if not (ours and theirs):
             return -math.inf
         stories = ({self._draft.story_of(article.id) for article in each} for each in latest)
         needed = tuning.likeness_to_join if 1 in map(len, stories) else tuning.likeness_to_merge
+        heard = min(max(pair_margin, tuning.lowest_margin), tuning.highest_margin)
+        needed -= tuning.likeness_a_point * heard
         return _Theme.mean(ours).likeness(_Theme.mean(theirs), tuning.meaning_share) - needed
 
     def _latest_of(self, thread: str) -> list[ItemState]:

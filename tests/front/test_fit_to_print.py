@@ -11,7 +11,7 @@ from verifier.editorial import actions
 from verifier.editorial.verdicts import give_verdict
 from verifier.errors import VerifierError
 from verifier.front.top import FrontPage
-from verifier.linguistics.genre import is_a_notice, is_straight_news
+from verifier.linguistics.genre import is_a_notice, is_straight_news, without_dateline
 from verifier.linguistics.sentences import split_sentences
 from verifier.model.addresses import may_be_a_photo
 from verifier.model.decision import Outcome
@@ -273,3 +273,11 @@ def test_an_editors_headline_is_for_one_language_and_a_chosen_report_brings_its_
     assert top(language="en") == [card]
     with pytest.raises(VerifierError, match="can be seen"):
         act(store, actions.headline, card.story, text="\u200b\u3164")
+
+
+@pytest.mark.parametrize(
+    "dateline", ["LEEDS (NWA) - ", "New Leeds, May 4: ", "Köln (dpa) – ", "LEEDS, England — ", ""]
+)
+def test_a_sentence_loses_its_dateline_and_nothing_else(dateline):
+    sentence = "Rovers (the holders) won on May 4: Albion - the hosts - lost."
+    assert without_dateline(dateline + sentence) == sentence

@@ -71,6 +71,9 @@ def _weightiest(decision: Decision, sign: int) -> list[str]:
     rows = [r for r in decision.breakdown[1:] if r.reason and sign * r.score >= _WORTH_SAYING]
     # Which languages they are in only sets the scale, as the prior does.
     rows = [row for row in rows if row.rule != "languages" or row.evidence]
+    # Outside English a name may only seem to be missing: it was inflected, or was no name.
+    if any(row.rule == "languages" and row.value is not None for row in decision.breakdown):
+        rows = [row for row in rows if row.signal != "missing"]
     rows.sort(key=lambda row: -abs(weight_of(row)))
     quoting = [r for r in decision.breakdown if r.evidence and r.reason and sign * r.score > 0]
     quoting = [row for row in quoting if row.signal not in _VAGUE_SIGNALS]

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from verifier.editorial.verdicts import undo_verdict
 from verifier.errors import AlreadyDoneError, VerifierError
+from verifier.linguistics.language_names import asked_language
 from verifier.model.events import Action, Event, Ruling, story_age
 from verifier.model.item import web_address
 from verifier.serving.items import live_items, shown
@@ -142,7 +143,9 @@ def headline(
         raise VerifierError(f"A headline may have at most {_LONGEST_HEADLINE} characters.")
     parts = _parts(session, story, [member for member in members if member.id == item])
     ruling = Ruling(0, Action.HEADLINE, editor, time.time(), story, item, text=text, parts=parts)
-    return _choose(session, replace(ruling, language=language if text else None))
+    return _choose(
+        session, replace(ruling, language=(asked_language(language) or None) if text else None)
+    )
 
 
 def hero(session: Session, editor: str, story: str, item: str) -> list[Event]:

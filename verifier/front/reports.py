@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from verifier.analysis.english.clutter import bare_text
 from verifier.analysis.languages.glossing import in_english
-from verifier.linguistics.genre import is_a_notice, is_straight_news
+from verifier.linguistics.genre import is_a_notice, is_straight_news, without_dateline
 from verifier.linguistics.sentences import sentences, split_sentences
 from verifier.linguistics.syntax import Token
 from verifier.model.item import Item, Kind
@@ -20,6 +20,7 @@ from verifier.store.items import ItemState
 from verifier.store.parses import Parses
 
 _SENTENCE_WORDS = range(7, 61)
+_A_DATELINE = 6  # tokens
 _FINITE_VERBS = ("VBD", "VBP", "VBZ", "MD")
 _LEANS_ON_THE_LAST = ("PRP", "PRP$", "CC", "RB")
 _POINTS_BACK = ("this", "that", "these", "those", "such")
@@ -28,7 +29,9 @@ _FEWEST_WORDS_WITHOUT_A_STOP = 10
 _CUT_SHORT_OR_A_LIST = re.compile(r"(?:…|\.\.\.|[,:;?？؟]|\[.*\])$|•")
 # Single marks are apostrophes too, so they cannot be counted.
 _HALF_A_QUOTE = re.compile(r"(?<!\S)['‘](?!\d)(?!.*['’](?!\w))|^(?!(?:.* )?['‘]).*[.!?]['’]$")
-_STOP = re.compile(r"[.!。！।॥۔։።။។][»”“\"’'」]?$")
+STOP = re.compile(r"[.!。！।॥۔։።။។][»”“\"’'」]?$")
+# The replacement character, and what Windows code pages make of it.
+GARBLED = re.compile("\ufffd|ï¿½|ďż˝|пїЅ")
 _LONGEST_SENTENCE = 400
 _FEWEST_CHARACTERS, _FEWEST_CHARACTERS_WITHOUT_A_STOP = 15, 60
 
@@ -45,6 +48,7 @@ class LeadReport:
     def is_straight(self) -> bool:
         item = self.item
         labels = [item.category or "", *item.tags, *(item.url or "").split("/")[3:-1]]
+        labels.append(item.text[:30].partition(" - ")[0])
         return item.kind is not Kind.BLOG and all(
             is_straight_news(title, labels) for title in (item.title, self._english_title)
         )
@@ -52,7 +56,8 @@ class LeadReport:
     @cached_property
     def sentences(self) -> list[str]:
         """Those of its lead that are news, whole, and make sense without the one before."""
-        return [text for text in self._whole_sentences() if not is_a_notice(text, self.item.title)]
+        whole = map(without_dateline, self._whole_sentences())
+        return [t for t in whole if not (is_a_notice(t, self.item.title) or GARBLED.search(t))]
 
     @property
     def _english_title(self) -> str:
@@ -65,7 +70,9 @@ class LeadReport:
         lead = [token for token in self.tokens if token.start > len(self.item.title)]
         spans = sentences(content, "en", lead[0].start, lead[-1].end) if lead else ()
         each = ([t for t in lead if start <= t.start < end] for start, end in spans)
-        return list(filter(None, (_standing_alone(content, tokens) for tokens in each if tokens)))
+        found = [_standing_alone(content, tokens) for tokens in each if len(tokens) > _A_DATELINE]
+        # Later sentences take the first for granted.
+        return list(filter(None, found)) if any(found[:1]) else []
 
 
 def read_reports(session: Session, seeds: Sequence[ItemState]) -> list[LeadReport]:
@@ -92,7 +99,7 @@ def _first_sentence(text: str, language: str) -> list[str]:
     """If it is whole. Without a parse, we cannot tell whether later ones stand alone."""
     first = next(iter(split_sentences(text.lstrip()[: 2 * _LONGEST_SENTENCE], language)), "")
     sentence = " ".join(first.split())
-    fewest = _FEWEST_CHARACTERS if _STOP.search(sentence) else _FEWEST_CHARACTERS_WITHOUT_A_STOP
+    fewest = _FEWEST_CHARACTERS if STOP.search(sentence) else _FEWEST_CHARACTERS_WITHOUT_A_STOP
     is_whole = (
         fewest <= len(sentence) < _LONGEST_SENTENCE
         and not (sentence[0].islower() or _CUT_SHORT_OR_A_LIST.search(sentence))
@@ -107,7 +114,7 @@ def _standing_alone(content: str, tokens: Sequence[Token]) -> str | None:
     text = " ".join(words)
     is_a_standfirst = content[end : end + 1] in "\n" and len(words) >= _FEWEST_WORDS_WITHOUT_A_STOP
     is_whole = (
-        (is_a_standfirst or _STOP.search(text))
+        (is_a_standfirst or STOP.search(text))
         and not (text[0].islower() or _CUT_SHORT_OR_A_LIST.search(text))
         and text.count('"') % 2 == 0
         and not _HALF_A_QUOTE.search(text)

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from verifier.analysis.languages.glossing import in_english
-from verifier.front.reports import LeadReport
+from verifier.front.reports import GARBLED, STOP, LeadReport
 from verifier.linguistics.words import WORD, stem, term
 from verifier.retrieval.rarity import general_rarity
 
@@ -16,12 +16,13 @@ _HOUR = 3600
 _HALF_AS_CURRENT = 8 * _HOUR
 _FRESHNESS_SHARE = 0.08
 _WORTH_OF_A_SUMMARY = 0.15
+_WORTH_OF_COMMON_WORDS = 1.5
 _MOST_SENTENCES = 3
 # A story's outlying reports tell of something else as often as not.
 _TELLS_THE_SAME = 0.6
 # What was said earlier than the headline may no longer be so.
 _OVERTAKEN_AFTER = 20 * 60
-_MOST_REPEATED = 0.55
+_MOST_REPEATED = 0.4
 _THIRD_MUST_ADD = 0.4
 _LULL, _LONGEST_WAVE = 3 * _HOUR, 8 * _HOUR
 
@@ -51,8 +52,25 @@ def by_merit(reports: Sequence[LeadReport]) -> list[LeadReport]:
         np.linalg.norm(centre) or 1
     )
     nearness += [_WORTH_OF_A_SUMMARY * bool(report.sentences) for report in reports]
+    nearness += _WORTH_OF_COMMON_WORDS * _in_common(reports, currency) * np.sqrt(currency)
     merit = dict(zip(reports, nearness + _FRESHNESS_SHARE * currency, strict=True))
-    return sorted(reports, key=lambda r: (not r.item.title, not r.is_straight, -merit[r]))
+    is_legible = {
+        r: bool(
+            r.item.title
+            and not GARBLED.search(r.item.title)
+            and not r.item.title.endswith(("...", "…"))
+        )
+        for r in reports
+    }
+    return sorted(reports, key=lambda r: (not is_legible[r], not r.is_straight, -merit[r]))
+
+
+def _in_common(reports: Sequence[LeadReport], currency: np.ndarray) -> np.ndarray:
+    """How far each headline is worded like the others, as one on a side issue is not."""
+    words = [_stems(report.item.title, report) for report in reports]
+    overlap = np.array([[len(a & b) / len(a | b) for b in words] for a in words])
+    np.fill_diagonal(overlap, 0)
+    return np.asarray(overlap @ currency / currency.sum())
 
 
 def summarize(best_first: Sequence[LeadReport]) -> list[Sentence]:
@@ -85,8 +103,13 @@ def summarize(best_first: Sequence[LeadReport]) -> list[Sentence]:
         first_gain = first_gain or gain(best)
         summary.append(_said(*best))
         said |= left[best]
+        # A standfirst has no stop, so it neither follows nor is followed.
         left = {
-            k: words for k, words in left.items() if len(words & said) < _MOST_REPEATED * len(words)
+            (report, text): words
+            for (report, text), words in left.items()
+            if len(words & said) < _MOST_REPEATED * min(len(words), len(said))
+            and STOP.search(text)
+            and STOP.search(best[1])
         }
     return summary
 

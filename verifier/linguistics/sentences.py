@@ -30,6 +30,7 @@ def sentences(
             words, after = found["text"].rstrip(), line.start() + found["end_index"]
             goes_on = (
                 text[after : after + 1].islower()
+                or (language != "en" and words[-1:] == "." and text[after : after + 1].isdigit())
                 or _NEVER_LAST.search(words[-9:])
                 or (language != "en" and _TOO_SHORT_TO_END.search(words[-5:]))
             )

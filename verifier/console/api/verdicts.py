@@ -69,12 +69,13 @@ class MoveToThread(_Strict):
 
 
 class SetHeadline(_Strict):
-    """Either one of the story's articles, or words."""
+    """Either one of the story's articles, or words in a language: by default, that of its card."""
 
     action: Literal["headline"]
     story: Id
     item: Id | None = None
     text: Text | None = None
+    language: Text | None = None
 
 
 class Undo(_Strict):

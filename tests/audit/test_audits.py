@@ -14,6 +14,8 @@ from verifier.errors import VerifierError
 from verifier.lifecycle.purge import purge
 from verifier.model.decision import Outcome
 from verifier.requests import VerdictRequest
+from verifier.scoring.chain import weigh
+from verifier.serving.publishing import publish
 from verifier.store.audits import Answer
 from verifier.store.upkeep import Upkeep
 from verifier.store.versions import Asset
@@ -172,3 +174,32 @@ def test_a_shift_in_scores_shows_without_audits(newsroom):
     shown = gauges(newsroom.store)
     assert shown["score_shift", "image"] == pytest.approx(0.4)
     assert [shown["pass_rate", "image", p] for p in ("recent", "baseline")] == [0.9, 0.5]
+
+
+def test_a_pass_that_was_retracted_leaves_the_rate_and_voids_its_audit(newsroom):
+    (retracted,) = newsroom.decide(1, likeness=1, related=False)
+    held = newsroom.draw()
+    newsroom.decide(3, likeness=3, related=True)
+    with newsroom.store.writing() as session:
+        publish(session, (), [weigh(retracted, weights(prior=-3), retracted.chain)])
+    assert "Not counted" in audits.answer(newsroom.store, held.id, "ana", Answer.UNRELATED)
+    last = newsroom.audit()[-1]
+    estimates = newsroom.photos().in_force
+    assert (estimates.passes.size, estimates.false_positives) == (3, (0, 0, 0))
+    assert "is now “unsure”" in audits.answer(newsroom.store, last.id, "ana", Answer.UNSURE)
+
+
+def test_close_calls_are_audited_more_often_and_count_for_less(desk):
+    desk.decide(100, likeness=1, related=False)
+    desk.decide(300, likeness=8, related=True)
+    asked = desk.audit(60)
+    assert sum(not desk.truth[question.candidate] for question in asked) > 22
+    assert desk.photos().in_force.false_positives.estimate == pytest.approx(0.25)
+
+
+def test_overrules_still_count_once_a_replay_agrees_with_them(newsroom):
+    wrong = newsroom.decide(2, likeness=1, related=False)
+    newsroom.give_verdicts(wrong)
+    with newsroom.store.writing() as session:
+        publish(session, (), [weigh(d, weights(threshold=2), "v1-0") for d in wrong])
+    assert newsroom.photos().overruled_passes == 2

@@ -45,7 +45,7 @@ def test_fit_from_a_store_and_preview(desk, run, tmp_path):
     refused = run("fit --max-fp 0.05 --weights start.toml --out new.toml", status=2)
     assert "80 more audits" in refused.stderr and not (tmp_path / "new.toml").exists()
     desk.give_verdicts(desk.decisions[:100])
-    desk.audit(200)
+    desk.audit(300)
     assert "recall" in run("fit --max-fp 0.1 --weights start.toml --out new.toml").stderr
     assert desk.true_rates(Weights.load(tmp_path / "new.toml"))[0] < 0.1
     types = [row["type"] for row in rows(run("replay --weights new.toml --format json"))]

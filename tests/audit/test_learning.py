@@ -5,6 +5,7 @@ from tests.audit.newsroom import SETTINGS, weights
 from verifier.audit.learning import learn
 from verifier.audit.preview import effects, flips
 from verifier.audit.thresholds import Promise, Shortfall
+from verifier.audit.versions import put_in_force
 from verifier.model.item import Kind
 from verifier.scoring.weights import Weights
 
@@ -76,3 +77,30 @@ def test_a_preview_lists_flips_and_their_effect_but_spares_verdicts(newsroom):
     assert (effect.mended, effect.broken) == (3, 2)
     assert effect.before[:2] == pytest.approx((0.3, 1))
     assert effect.after[:2] == pytest.approx((0, 5 / 7))
+
+
+def test_a_rollback_is_compared_with_the_weights_in_force(newsroom):
+    newsroom.decide(5, likeness=4, related=True)
+    newsroom.decide(3, likeness=1, related=False)
+    newsroom.audit()
+    with newsroom.store.writing() as session:
+        put_in_force(session, weights(threshold=2.0), "olga", "")
+    (effect,) = effects(newsroom.store, weights(), SETTINGS)
+    assert (effect.mended, effect.broken) == (0, 3)
+    assert (effect.before.fp, effect.after.fp) == pytest.approx((0, 3 / 8))
+
+
+def test_verdicts_on_audited_pairs_teach_and_do_not_flatter_the_rest(desk):
+    made = desk.decide(200)
+    desk.audit()
+    wrong = [d for d in made if d.passed and not desk.truth[d.candidate]]
+    desk.give_verdicts(wrong)
+    lesson, _ = learned(desk)
+    assert lesson.taught_by > len(wrong)
+    assert lesson.before.fp == pytest.approx(desk.true_rates(weights())[0])
+
+
+def test_two_labels_move_next_to_nothing(desk):
+    made = desk.decide(600)
+    desk.give_verdicts([d for d in made if d.score > 2 and not desk.truth[d.candidate]][:2])
+    assert desk.true_rates(learned(desk)[1]) == pytest.approx(desk.true_rates(weights()), abs=0.01)

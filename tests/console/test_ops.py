@@ -118,3 +118,19 @@ def test_every_wrong_pass_is_listed_by_when_it_was_audited(visit, engine, tmp_pa
         assert ["Overruled" in text for text in listed.all_inner_texts()] == [
             n == 6 for n in range(8)
         ]
+
+
+def test_ops_pick_a_threshold_on_the_dial_and_see_a_rollback_from_elsewhere(visit, staffed):
+    page = visit(staffed, "ops")
+    page.goto("/quality?kind=image")
+    rows = page.get_by_role("table", name="Thresholds").get_by_role("row")
+    expect(rows.filter(has_text="in force")).to_contain_text("expected, not audited")
+    with page.expect_navigation():
+        rows.last.get_by_role("button", name="See what would flip").click()
+    expect(page.locator(".reversal").first).to_contain_text("Not attached")
+    click(page, "Activate and replay")
+    expect(page.locator("#replay")).to_contain_text("The replay is done")
+    with staffed.store.writing() as session:
+        versions.roll_back(session, Asset.WEIGHTS, "olga")
+    expect(page.locator("#replay")).to_contain_text("Until a replay")
+    expect(page.locator("#replay")).not_to_contain_text("The replay is done")

@@ -11,6 +11,7 @@ Floats = NDArray[np.float64]
 
 _TAIL = 0.025
 _Z = float(ndtri(1 - _TAIL))
+_RARE = 0.3
 _QUANTILES = (np.arange(200) + 0.5) / 200
 
 
@@ -21,25 +22,42 @@ class Rate(NamedTuple):
 
 
 class Share(NamedTuple):
-    """A weighted share, and the size of an unweighted sample that would be as exact (Kish)."""
+    """A weighted share, and the size of an unweighted sample that would be as exact."""
 
     value: float
     size: float
 
     @classmethod
-    def of(cls, flags: ArrayLike, weights: ArrayLike) -> Self | None:
-        shares = np.asarray(weights, float)
+    def of(
+        cls, flags: ArrayLike, weights: ArrayLike, risks: ArrayLike | None = None
+    ) -> Self | None:
+        """`risks` say which flags were likelier beforehand. Without them the size is Kish's.
+
+        Their gain is claimed only as far as the flags that did come up bear them out.
+        """
+        shares, flags = np.asarray(weights, float), np.asarray(flags, bool)
         if not (total := shares.sum()):
             return None
-        value = float(shares[np.asarray(flags, bool)].sum() / total)
-        return cls(value, float(total**2 / (shares @ shares)))
+        shares = shares / total
+        value, kish = min(float(shares[flags].sum()), 1.0), float(1 / (shares @ shares))
+        if risks is None or value > _RARE:
+            return cls(value, kish)
+        level = (value * kish + 0.5) / (kish + 1)
+        expected = np.minimum(np.asarray(risks) * level / (shares @ np.asarray(risks)), 0.5)
+        variances = shares**2 @ (expected * (1 - expected)), shares**2 @ (flags - expected) ** 2
+        return cls(value, float(level * (1 - level) / max(variances)))
 
-    def rate(self) -> Rate:
-        """Agresti and Coull's interval, which keeps its coverage near 0 where Wilson's dips."""
+    def rate(self, unseen: float = 1.0) -> Rate:
+        """Agresti and Coull's interval, which keeps its coverage near 0 where Wilson's dips.
+
+        Only the `unseen` share of the decisions is in doubt.
+        """
         size = self.size + _Z**2
         centre = (self.value * self.size + _Z**2 / 2) / size
         margin = _Z * math.sqrt(centre * (1 - centre) / size)
-        return Rate(self.value, max(centre - margin, 0.0), min(centre + margin, 1.0))
+        limits = max(centre - margin, 0.0), min(centre + margin, 1.0)
+        low, high = (self.value + (limit - self.value) * math.sqrt(unseen) for limit in limits)
+        return Rate(self.value, low, high)
 
     def opposite(self) -> "Share":
         return Share(1 - self.value, self.size)

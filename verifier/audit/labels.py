@@ -1,6 +1,7 @@
 """Editors' labels, and which of them have helped to make which weights."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -82,8 +83,21 @@ class Audited:
         return cls(kind, list(by_pair.values()), passes.size, fails.size)
 
     def without(self, pair_ids: set[str]) -> "Audited":
-        kept = [label for label in self.labels if label.decision.id not in pair_ids]
-        return Audited(self.kind, kept, self.passes, self.fails)
+        """Editors overrule what audits find wrong, so leaving those out would flatter the rest.
+
+        An audit's weight therefore passes to others with its outcome and answer. If there are
+        none, it stays, unless no audit at all would.
+        """
+        groups = defaultdict(list)
+        for label in self.labels:
+            groups[chain_passed(label.decision), label.is_related].append(label)
+        is_any_left = any(label.decision.id not in pair_ids for label in self.labels)
+        labels = []
+        for group in groups.values() if is_any_left else ():
+            kept = [label for label in group if label.decision.id not in pair_ids] or group
+            growth = sum(k.weight for k in group) / (sum(k.weight for k in kept) or 1)
+            labels += [label._replace(weight=label.weight * growth) for label in kept]
+        return Audited(self.kind, labels, self.passes, self.fails)
 
     @property
     def had_passed(self) -> NDArray[np.bool_]:
@@ -115,8 +129,8 @@ class Audited:
         return Performance(fp, right / wanted, 2 * right / (passes + wanted))
 
 
-def verdicts(session: Session, since: float | None = None) -> list[Label]:
-    given = session.of(Tuning).verdicts(since)
+def verdicts(session: Session, since: float | None = None, *, as_seen: bool = False) -> list[Label]:
+    given = session.of(Tuning).verdicts(since, as_seen=as_seen)
     return [
         Label(decision, given[seq] is Outcome.PASSED)
         for seq, decision in sorted(session.decisions.stored(given).items())

@@ -43,6 +43,7 @@ class Lesson:
     before: Performance
     after: Performance
     promise: Promise | Shortfall | None
+    has_no_pass_left: bool
 
 
 def learn(
@@ -64,10 +65,15 @@ def learn(
             picked = [label for label in given if label.decision.kind is kind]
             if not (picked or audited.passes or audited.fails):
                 continue
-            drawn = [] if max_fp else [k for k in audited.labels if _may_teach(k.decision.id)]
-            # An audit stays fit to test only if a verdict on the same pair does not teach.
-            audited_pairs = {label.decision.id for label in audited.labels}
-            picked = [label for label in picked if label.decision.id not in audited_pairs]
+            if max_fp:  # A promise needs every audit, so a verdict on the same pair cannot teach.
+                audited_pairs = {label.decision.id for label in audited.labels}
+                picked = [label for label in picked if label.decision.id not in audited_pairs]
+            judged = {label.decision.id for label in picked}
+            drawn = [
+                label
+                for label in audited.labels
+                if not max_fp and _may_teach(label.decision.id) and label.decision.id not in judged
+            ]
             new = _refit(kind, old, picked, drawn)
             taught = session.of(Tuning).lessons(Fingerprints.of(kind, old).curves)
             taught |= {label.decision.id for label in (*picked, *drawn)}
@@ -81,7 +87,8 @@ def learn(
                 used[Fingerprints.of(kind, new).threshold] = chose
             figures = tests.performance(tests.passing(old)), tests.performance(tests.passing(new))
             counts = len(picked) + len(drawn), len(tests.labels)
-            lessons.append(Lesson(kind, new, *counts, *figures, promise))
+            is_exhausted = bool(audited.had_passed.sum() >= audited.passes)
+            lessons.append(Lesson(kind, new, *counts, *figures, promise, is_exhausted))
     with store.writing() as session:
         for fingerprint, pair_ids in used.items():
             session.of(Tuning).record_lessons(fingerprint, pair_ids)
@@ -92,7 +99,9 @@ def learned_weights(start: Weights, lessons: Sequence[Lesson], max_fp: float | N
     if max_fp and not any(isinstance(lesson.promise, Promise) for lesson in lessons):
         raise VerifierError(f"No kind can be promised {max_fp:g} yet, so no weights were written.")
     if not (max_fp or any(lesson.taught_by for lesson in lessons)):
-        raise VerifierError("The store has no verdicts or audits to learn from.")
+        raise VerifierError(
+            "The store has no verdicts or audits to learn from; half of the audits only test."
+        )
     return replace(start, kinds=start.kinds | {lesson.kind: lesson.weights for lesson in lessons})
 
 

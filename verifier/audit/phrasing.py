@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from verifier.audit.dial import Point
 from verifier.audit.intervals import Rate
 from verifier.audit.report import Estimates, KindReport
 from verifier.audit.thresholds import Promise, Shortfall
@@ -59,6 +60,30 @@ def kind_in_figures(part: KindReport, estimates: Estimates) -> Cells:
     return {"kind": part.kind, **rates_in_figures(estimates), **overruled}
 
 
+def point_in_words(point: Point) -> Cells:
+    def share(audited: Rate | None, expected: float) -> str:
+        return rate_in_words(audited) if audited else f"{expected:.1%} expected, not audited"
+
+    return {
+        "threshold": f"{point.threshold:g}{' (in force)' * point.is_in_force}",
+        "wrong": share(point.wrong, point.expected_wrong),
+        "right links kept": share(point.kept, point.expected_kept),
+        "more audits of passes to promise the target": "out of reach"
+        if point.audits is None
+        else f"about {point.audits:,}"
+        if point.audits
+        else "none",
+    }
+
+
+def point_in_figures(point: Point) -> Cells:
+    rates = {
+        name: rate and rate._asdict()
+        for name, rate in (("wrong", point.wrong), ("kept", point.kept))
+    }
+    return point._asdict() | rates
+
+
 def awaiting_in_words(counts: Mapping[str, int]) -> str:
     parts = (f"{count:,} by {weights}" for weights, count in counts.items())
     return f"Until a replay, stored pairs stand as other weights judged them: {', '.join(parts)}."
@@ -79,6 +104,11 @@ def describe_lesson(lesson: "Lesson", max_fp: float | None) -> str:
             return (
                 f"{learned} NO PROMISE: by {tests}, even the highest scores are wrong too often "
                 f"for {percent(max_fp)}. It keeps its starting threshold."
+            )
+        case Shortfall() if lesson.has_no_pass_left:
+            return (
+                f"{learned} NO PROMISE: every pass has been audited, and they are too few to speak "
+                "for those to come. It keeps its starting threshold."
             )
         case Shortfall(audits):
             return (

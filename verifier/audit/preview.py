@@ -4,9 +4,13 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from verifier.audit.audits import update_frame
 from verifier.audit.labels import Audited, Fingerprints, Performance
+from verifier.audit.opinions import weights_name
 from verifier.audit.settings import QualitySettings
+from verifier.audit.versions import in_force, name_in_force
 from verifier.model.decision import Decision
 from verifier.model.item import Kind
 from verifier.model.profile import Gate
@@ -26,7 +30,7 @@ class Flip(NamedTuple):
 
 
 class AuditedRates(NamedTuple):
-    """On one kind's audits, less the `left_out` whose labels helped to make the weights."""
+    """Against the weights in force, on a kind's audits less the `left_out` that taught."""
 
     kind: Kind
     audits: int
@@ -63,12 +67,16 @@ def effects(store: Store, weights: Weights, settings: QualitySettings) -> list[A
     found = []
     with store.reading() as session:
         after = session.of(SamplingFrame).place_before(time.time() - settings.window_seconds)
+        name, current = name_in_force(session, settings), in_force(session, settings)
         for kind, ours in weights.kinds.items():
             audited = Audited.of(session, kind, after)
             if not audited.labels:
                 continue
             tests = audited.without(session.of(Tuning).lessons(*Fingerprints.of(kind, ours)))
-            old, new = tests.had_passed, tests.passing(ours)
+            # A file in force may be a worker's alone, so its own decisions speak for it.
+            is_current = [weights_name(label.decision) == name for label in tests.labels]
+            old = np.where(is_current, tests.had_passed, tests.passing(current.kinds[kind]))
+            new = tests.passing(ours)
             is_right = new == [label.is_related for label in tests.labels]
             mended, broken = (int(((old != new) & side).sum()) for side in (is_right, ~is_right))
             counts = len(tests.labels), len(audited.labels) - len(tests.labels), mended, broken

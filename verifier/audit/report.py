@@ -49,7 +49,7 @@ class Estimates:
     @property
     def false_positives(self) -> Rate | None:
         wrong = self.passes.wrong()
-        return wrong.rate() if wrong else None
+        return wrong.rate(self.passes.unseen) if wrong else None
 
     @property
     def misses(self) -> Rate | None:
@@ -58,7 +58,8 @@ class Estimates:
         wrong_fails = self.fails.wrong()
         if not (wrong_passes and wrong_fails):
             return None
-        return miss_rate(wrong_passes, self.passes.size, wrong_fails, self.fails.size)
+        rate = miss_rate(wrong_passes, self.passes.size, wrong_fails, self.fails.size)
+        return rate if self.passes.unseen or self.fails.unseen else Rate(*[rate.estimate] * 3)
 
 
 @dataclass(frozen=True)
@@ -160,9 +161,9 @@ def _languages(frame: SamplingFrame, kind: Kind, after: int) -> list[str]:
 
 
 def _overrules(session: Session, since: float) -> Counter[tuple[Kind, bool]]:
-    """By kind, and by whether the chain had passed the pair."""
+    """By kind, and by whether the chain had passed the pair when the editor saw it."""
     return Counter(
         (label.decision.kind, not label.is_related)
-        for label in verdicts(session, since)
+        for label in verdicts(session, since, as_seen=True)
         if label.is_related != chain_passed(label.decision)
     )

@@ -14,12 +14,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from verifier.audit.bands import risk_of
 from verifier.audit.intervals import Floats, Share
 
 _RISK = 0.05
 # Thresholds are those that pass these parts of the number of pairs that passed before.
 _PARTS = np.arange(4, 41) / 20
 _RUNS_START_AT = (0.25, 0.5, 0.75)
+RISK_OF_A_RUN = _RISK / len(_RUNS_START_AT)
 _GROWTHS = [1.1**power for power in range(1, 64)]
 
 
@@ -39,7 +41,8 @@ class Rescored:
     def passing(self, threshold: float) -> "_Group":
         passes = self.audit_scores >= threshold
         count = self.size * float((self.scores >= threshold).sum()) / max(len(self.scores), 1)
-        return _Group(count, Share.of(self.unrelated[passes], self.audit_weights[passes]))
+        audits = self.unrelated[passes], self.audit_weights[passes]
+        return _Group(count, Share.of(*audits, risk_of(self.audit_scores[passes])))
 
 
 class _Group(NamedTuple):
@@ -92,7 +95,7 @@ def choose(passes: Rescored, fails: Rescored, limit: float) -> Promise | Shortfa
         kept = sum(group.decisions for group in step.groups) / passes.size
         return Promise(step.threshold, step.bounds(_RISK)[0], kept)
     audited = len(passes.audit_scores)
-    fewest = math.ceil(math.log(_RISK / len(_RUNS_START_AT)) / math.log1p(-limit))
+    fewest = math.ceil(math.log(RISK_OF_A_RUN) / math.log1p(-limit))
 
     def would_do(growth: float) -> bool:
         return _most_lenient([step.grown(growth) for step in steps], limit) is not None
@@ -120,7 +123,7 @@ def _steps(passes: Rescored, fails: Rescored) -> list[_Step]:
 
 
 def _most_lenient(steps: Sequence[_Step], limit: float) -> _Step | None:
-    share = _RISK / len(_RUNS_START_AT)
+    share = RISK_OF_A_RUN
     best, risk, started = None, 0.0, 0
     for step in steps:
         due = sum(step.part >= start for start in _RUNS_START_AT)

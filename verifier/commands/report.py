@@ -25,12 +25,13 @@ def report(
     ] = False,
     output: OutputFormat = Format.TABLE,
 ) -> None:
-    """Estimate the false-positive and miss rates from audits, and name what is behind them."""
+    """Estimate the false-positive and miss rates from audits, and what other thresholds give."""
     from dataclasses import asdict
 
     from verifier.audit import phrasing
     from verifier.audit import report as reporting
     from verifier.audit.blame import Blame
+    from verifier.audit.dial import dial
     from verifier.audit.settings import QualitySettings
     from verifier.serving.opening import open_store
 
@@ -39,6 +40,7 @@ def report(
         found = reporting.report(store, settings)
         parts = [(part, part.estimates(all_weights=all_weights)) for part in found.kinds]
         with store.reading() as session:
+            dials = {part.kind: dial(session, part.kind, settings) for part in found.kinds}
             blames = {
                 (part.kind, outcome): Blame.of(session, sample.audits)
                 for part, estimates in parts
@@ -71,9 +73,10 @@ def report(
             | {
                 "languages": {
                     k: phrasing.rates_in_figures(v) for k, v in estimates.by_language.items()
-                }
+                },
+                "thresholds": list(map(phrasing.point_in_figures, dials[part.kind])),
             }
-            for row, (_, estimates) in zip(figures, parts, strict=True)
+            for row, (part, estimates) in zip(figures, parts, strict=True)
         )
     elif output is Format.TSV:
         print_rows(list(figures[0]), figures, output)
@@ -91,6 +94,10 @@ def report(
         for title, rows in (
             (heading, [phrasing.kind_in_words(*part) for part in parts]),
             ("By language", by_language),
+            *(
+                (f"Thresholds for the kind {kind}", list(map(phrasing.point_in_words, points)))
+                for kind, points in dials.items()
+            ),
             ("Rules that pushed wrong decisions hardest", blamed("rules", limit=_MOST_BLAMED)),
             ("Sources of wrong decisions", blamed("sources", limit=_MOST_BLAMED)),
         ):

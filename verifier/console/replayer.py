@@ -21,6 +21,7 @@ class ReplayRun:
     """`done` and `total` count seeds. `outcome` is empty while it runs."""
 
     by: str
+    weights: str
     done: int = 0
     total: int = 0
     outcome: str = ""
@@ -44,12 +45,12 @@ class Replayer:
     def is_running(self) -> bool:
         return bool(self.run and not self.run.outcome)
 
-    def start(self, by: str) -> None:
+    def start(self, by: str, weights: str) -> None:
         """It takes the place of one that is running."""
         with self._starting:
             if self.run:
                 self.run.stopped.set()
-            self.run = ReplayRun(by)
+            self.run = ReplayRun(by, weights)
             threading.Thread(target=self._carry_out, args=[self.run], daemon=True).start()
 
     def stop(self) -> None:

@@ -6,10 +6,12 @@ import zlib
 from functools import lru_cache
 
 import Stemmer
+from anyascii import anyascii
 
 Span = tuple[int, int]
 
 WORD = re.compile(r"\d+(?:[.,:]\d+)+|(?:[^\W\d_]\.){2,}|[^\W_]+(?:['’][^\W\d_]+)?")
+_LATIN_LETTER = re.compile("[À-ɏ]")
 
 _FUNCTION_WORDS = """
     a about above across after again against all almost along already also although am amid among
@@ -62,3 +64,8 @@ def term(word: str) -> int:
 
 def terms(text: str) -> tuple[int, ...]:
     return tuple(filter(None, map(term, WORD.findall(text))))
+
+
+def typed_terms(text: str) -> tuple[int, ...]:
+    """As typed on a keyboard that has no ł or ß either."""
+    return terms(_LATIN_LETTER.sub(lambda letter: anyascii(letter[0]), text))

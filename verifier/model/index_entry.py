@@ -3,10 +3,13 @@
 import numpy as np
 from msgspec import Struct
 
+from verifier.linguistics.words import typed_terms
 from verifier.model.item import Kind
+from verifier.model.mentions import Zone
 from verifier.model.profile import DIMENSIONS, TERM, Profile
 
 GIST_TERMS = 40
+_SPELT = 60_000
 # Of one size, so that a million are read as one array. An unused term has the count 0.
 GIST = np.dtype(
     [
@@ -59,3 +62,13 @@ def pack_gist(text_key: str, language: str, packed_terms: bytes, packed_embeddin
     for name in ("key", "count", "zone"):
         gist[name][: len(terms)] = terms[name]
     return gist.tobytes()
+
+
+def pack_spellings(profile: Profile) -> bytes:
+    """For search: a gloss puts "Lebanese" where the headline has "Libanesen"."""
+    if profile.language == "en":
+        return b""
+    zones = dict.fromkeys(typed_terms(profile.item.text[:_SPELT]), Zone.BODY)
+    zones |= dict.fromkeys(typed_terms(profile.item.title), Zone.HEADLINE)
+    keys = sorted(zones.keys() - set(profile.terms["key"].tolist()))
+    return np.array([(key, 0, 0, 1, zones[key]) for key in keys], TERM).tobytes()

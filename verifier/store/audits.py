@@ -73,6 +73,7 @@ class Audits(Gateway):
             frame.c.passed == stratum.passed,
             frame.c.seq + 0 > stratum.after,
             frame.c.weights == stratum.weights,
+            *stratum.within_band(),
             ~is_drawn,
         )
         return self._first(query.order_by(frame.c.ticket))
@@ -93,6 +94,10 @@ class Audits(Gateway):
     def last_answered(self, editor: str) -> Question | None:
         query = _drawn().where(audits.c.editor == editor, audits.c.answer.is_not(None))
         return self._first(query.order_by(audits.c.at.desc()))
+
+    def is_void(self, seq: int) -> bool:
+        """Whether its decision was retracted, or an item of it corrected or hidden."""
+        return not self._first(_questions().where(frame.c.seq == seq))
 
     def answer_to(self, seq: int) -> Answer | None:
         answer = self._connection.scalar(select(audits.c.answer).filter_by(seq=seq))

@@ -1,5 +1,6 @@
 """The sampling frame: one slim row for each decision that an audit could be drawn from."""
 
+import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
@@ -41,8 +42,8 @@ frame = Table(
     Column("stands", Boolean, nullable=False, server_default=true()),
     Column("language", Text, nullable=False, server_default="en", comment="of both, or across"),
     Index("ix_frame_tickets", "kind", "passed", "ticket"),
-    Index("ix_frame_strata", "kind", "passed", "seq", "weights"),
-    Index("ix_frame_languages", "kind", "language", "passed", "seq", "weights"),
+    Index("ix_frame_strata", "kind", "passed", "seq", "weights", "score"),
+    Index("ix_frame_languages", "kind", "language", "passed", "seq", "weights", "score"),
 )
 
 # How many pairs stand so, kept with the frame, since counting millions takes seconds.
@@ -83,6 +84,7 @@ class Stratum(NamedTuple):
     after: int
     weights: str | None = None
     language: str | None = None
+    band: tuple[float, float] = (-math.inf, math.inf)
 
     def conditions(self) -> list[ColumnElement[bool]]:
         return [
@@ -91,7 +93,13 @@ class Stratum(NamedTuple):
             frame.c.seq > self.after,
             *([frame.c.weights == self.weights] if self.weights else []),
             *([frame.c.language == self.language] if self.language else []),
+            *self.within_band(),
         ]
+
+    def within_band(self) -> list[ColumnElement[bool]]:
+        """From its lowest score, up to but not including its highest."""
+        edges = frame.c.score >= self.band[0], frame.c.score < self.band[1]
+        return [edge for edge, at in zip(edges, self.band, strict=True) if math.isfinite(at)]
 
 
 class Tally(NamedTuple):
@@ -155,6 +163,12 @@ class SamplingFrame(Gateway):
     def sample(self, stratum: Stratum, limit: int) -> list[int]:
         query = select(frame.c.seq).where(*stratum.conditions()).order_by(frame.c.ticket)
         return list(self._connection.scalars(query.limit(limit)))
+
+    def scores(self, stratum: Stratum, limit: int) -> list[float]:
+        """Of a uniform sample."""
+        conditions = stratum._replace(after=0).conditions()
+        query = select(frame.c.score).where(*conditions, frame.c.seq + 0 > stratum.after)
+        return list(self._connection.scalars(query.order_by(frame.c.ticket).limit(limit)))
 
     def languages(self, kind: Kind, after: int) -> list[str]:
         """The commonest first."""

@@ -17,7 +17,7 @@ from sqlalchemy import (
     select,
 )
 
-from verifier.model.index_entry import GIST, IndexEntry, pack_gist
+from verifier.model.index_entry import GIST, IndexEntry, pack_gist, pack_spellings
 from verifier.model.item import Kind
 from verifier.model.profile import Profile
 from verifier.store.items import IS_ORIGINAL, ItemState, Route, Visibility
@@ -39,6 +39,7 @@ wordings = Table(
     Column("text_key", Text, nullable=False, index=True),
     Column("language", Text, nullable=False),
     Column("terms", LargeBinary, nullable=False),
+    Column("spellings", LargeBinary, comment="outside English, the terms that its gloss lacks"),
 )
 
 _BOTH = select(wordings, gists.c.gist).where(gists.c.id == wordings.c.id)
@@ -73,6 +74,7 @@ class Gists(Gateway):
                     "text_key": p.text_key,
                     "language": p.language,
                     "terms": p.packed_terms,
+                    "spellings": pack_spellings(p),
                 }
                 for p in profiles
             ],
@@ -82,28 +84,34 @@ class Gists(Gateway):
         self._delete(gists.c.id, ids)
         self._delete(wordings.c.id, ids)
 
-    def entries(self, states: Iterable[ItemState]) -> Iterator[IndexEntry]:
+    def entries(
+        self, states: Iterable[ItemState], *, as_spelt: bool = False
+    ) -> Iterator[IndexEntry]:
         """In the order given, less those that have not been analysed."""
         by_id = {state.id: state for state in states}
         for part in chunked(by_id):
             rows = {row[0]: row for row in self._rows(_BOTH, wordings.c.id, part)}
             for item in (by_id[key] for key in part if key in rows):
-                key, text_key, language, terms, gist = rows[item.id]
+                key, text_key, language, terms, spellings, gist = rows[item.id]
+                terms += spellings if as_spelt and spellings else b""
                 packed = terms, np.frombuffer(gist, GIST)["embedding"].tobytes(), language
                 yield IndexEntry(key, item.kind, text_key, item.published, item.recency, *packed)
 
     def with_any(self, keys: Iterable[int], routes: Sequence[Route]) -> Iterator[IndexEntry]:
         """The live items whose terms have these bytes anywhere, without their embeddings."""
         locate = func.instr if self._connection.dialect.name == "sqlite" else _position
-        has = (locate(wordings.c.terms, key.to_bytes(4, "little")) > 0 for key in keys)
+        columns = wordings.c.terms, wordings.c.spellings
+        has = (locate(c, key.to_bytes(4, "little")) > 0 for key in keys for c in columns)
         found = select(wordings).where(or_(false(), *has)).cte().prefix_with("MATERIALIZED")
         query = select(found, items.c.kind, items.c.published, items.c.recency).where(
             items.c.id == found.c.id,
             items.c.visibility == Visibility.LIVE,
             items.c.route.in_(routes),
         )
-        for key, text_key, language, terms, kind, *times in self._connection.execute(query):
-            published, recency = times
+        for key, text_key, language, glossed, spellings, kind, *times in self._connection.execute(
+            query
+        ):
+            (published, recency), terms = times, glossed + (spellings or b"")
             yield IndexEntry(key, Kind(kind), text_key, published, recency, terms, b"", language)
 
     def sizes(self) -> dict[str, int]:

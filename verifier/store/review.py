@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Column, ColumnElement, Double, Select, Table, Text, exists, select
+from sqlalchemy import Column, ColumnElement, Double, Select, Table, Text, exists, func, select
 
 from verifier.model.decision import Decision, Outcome
 from verifier.model.item import Kind
@@ -43,6 +43,16 @@ class ReviewQueue(Gateway):
 
     def waiting(self, limit: int, kinds: Sequence[Kind] = (), since: float = 0) -> list[Waiting]:
         """The front of the queue."""
+        queries = (query.limit(limit) for query in self._parts(kinds, since))
+        return [Waiting(*row) for query in queries for row in self._connection.execute(query)][
+            :limit
+        ]
+
+    def length(self, kinds: Sequence[Kind] = (), since: float = 0) -> int:
+        parts = (query.order_by(None).subquery() for query in self._parts(kinds, since))
+        return sum(self._connection.scalar(select(func.count()).select_from(p)) or 0 for p in parts)
+
+    def _parts(self, kinds: Sequence[Kind], since: float) -> list[Select[*tuple[Any, ...]]]:
         corrected = select(items.c.id).where(
             items.c.id.in_([pairs.c.seed, pairs.c.candidate]), items.c.revised > pairs.c.verdict_seq
         )
@@ -58,12 +68,10 @@ class ReviewQueue(Gateway):
         )
         if since:
             close = close.where(exists().where(events.c.seq == pairs.c.seq, events.c.at >= since))
-        queries = (
+        return [
             outdated.order_by(pairs.c.verdict_seq),
             close.order_by(close_calls.c.distance, close_calls.c.pair),
-        )
-        rows = (row for query in queries for row in self._connection.execute(query.limit(limit)))
-        return [Waiting(*row) for row in rows][:limit]
+        ]
 
 
 def _of_live_items(

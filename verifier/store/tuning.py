@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 import msgspec
-from sqlalchemy import Column, Table, Text, exists, select
+from sqlalchemy import Column, Table, Text, exists, func, select
 
 from verifier.model.decision import Outcome
 from verifier.model.events import Activation
@@ -28,9 +28,13 @@ class Tuning(Gateway):
     def record_lessons(self, fingerprint: str, pair_ids: Iterable[str]) -> None:
         self._upsert(lessons, [{"fingerprint": fingerprint, "pair": key} for key in pair_ids])
 
-    def verdicts(self, since: float | None = None) -> dict[int, Outcome]:
-        """The verdicts that stand on measured pairs, by the `seq` of the measurement."""
-        query = select(pairs.c.measured.label("seq"), pairs.c.verdict).where(
+    def verdicts(self, since: float | None = None, *, as_seen: bool = False) -> dict[int, Outcome]:
+        """Those that stand on measured pairs, by the latest measurement, or the one `as_seen`."""
+        before = select(func.max(decisions.c.seq)).where(
+            decisions.c.pair == pairs.c.id, decisions.c.seq < pairs.c.verdict_seq
+        )
+        seen = func.coalesce(before.scalar_subquery(), pairs.c.measured)
+        query = select((seen if as_seen else pairs.c.measured).label("seq"), pairs.c.verdict).where(
             pairs.c.verdict.is_not(None), pairs.c.measured.is_not(None)
         )
         if since is not None:

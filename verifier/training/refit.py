@@ -21,6 +21,7 @@ _RANGE_SPREAD_A_POINT = 0.25
 _SMALLEST_RANGE = 0.01
 _PRIOR_SPREAD = 0.7
 _FAVOUR_SPREAD = 5.0
+_LABELS_HALF_TRUSTED = 50
 
 
 def refit(start: KindWeights, table: Measurements, picked: Floats | None = None) -> KindWeights:
@@ -47,6 +48,8 @@ def refit(start: KindWeights, table: Measurements, picked: Floats | None = None)
     design[:, :-2] -= means
     stretch_spreads = [_RANGE_SPREAD / ranges[name] + _RANGE_SPREAD_A_POINT for name in points]
     spreads = np.array([*stretch_spreads, _PRIOR_SPREAD, _FAVOUR_SPREAD])
+    # A handful of labels says more about those pairs than about all the others.
+    spreads[:-1] *= np.sqrt(len(table) / (len(table) + _LABELS_HALF_TRUSTED))
     design *= spreads
 
     def loss(changes: Floats) -> tuple[float, Floats]:

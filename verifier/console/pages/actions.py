@@ -55,6 +55,8 @@ def verdict(
 ) -> Response:
     outcome = None if verdict == "none" else Outcome(verdict)
     with services.store.writing() as session:
+        if not all(end.is_live for end in session.items.get([seed, candidate]).values()):
+            return overtaken(back if again else "/", "an item was withdrawn")
         news = _correction(session, seen, seed, candidate)
         if news := news or _other_verdict(session, seen, user.name, seed, candidate, outcome):
             return overtaken(again or back, news)
@@ -127,6 +129,10 @@ def split(
 ) -> Response:
     events = []
     with services.store.writing() as session:
+        texts = {member.original for member in session.stories.members(story)}
+        if not items or texts == {item.original for item in session.items.get(items).values()}:
+            advice = "Not split: tick some of the articles, and leave some."
+            return redirect(story_url(story, view="split"), advice, is_warning=True)
         with suppress(AlreadyDoneError):
             events = actions.split(session, user.name, story, items)
         branch = shown(session, items[0]).story or story

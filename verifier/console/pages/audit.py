@@ -55,8 +55,8 @@ def answer_form(
     audit: Annotated[int, Form(ge=1, le=_HIGHEST_ID)],
     answer: Annotated[Answer, Form()],
 ) -> Response:
-    audits.answer(services.store, audit, user.name, answer)
-    return redirect("/audit")
+    notice = audits.answer(services.store, audit, user.name, answer)
+    return redirect("/audit", notice or "", is_warning=True)
 
 
 @api.post("/audits")

@@ -18,7 +18,7 @@ from verifier.model.item import Kind
 from verifier.store.review import ReviewQueue
 
 _DAY = 24 * 3600
-_COUNTED = 500
+_LOOKED_THROUGH = 500
 
 NAVIGATION = [NavEntry("Review", "/review", 20, Right.EDITOR)]
 router = APIRouter()
@@ -42,8 +42,11 @@ def review(
     """The queue moves while others work, so Undo names its `pair` and not a place."""
     since = time.time() - _DAY if recent else 0
     with services.store.reading() as session:
-        queue = session.of(ReviewQueue).waiting(_COUNTED + skip + 1, kinds_under(kind), since)
+        queue = session.of(ReviewQueue).waiting(_LOOKED_THROUGH + skip, kinds_under(kind), since)
+        length = session.of(ReviewQueue).length(kinds_under(kind), since)
         named = session.decisions.links([pair]).get(pair) if pair else None
+        ends = session.items.get([named.seed, named.candidate] if named else [])
+    named = named if all(end.is_live for end in ends.values()) else None
     shown = named or (queue[skip] if skip < len(queue) else None)
     case = case_of(services, shown.seed, shown.candidate) if shown else None
     ids = [pair_id(waiting.seed, waiting.candidate) for waiting in queue]
@@ -53,8 +56,7 @@ def review(
         request,
         "review.html",
         case=case,
-        length=min(len(queue), _COUNTED + skip),
-        is_longer=len(queue) > _COUNTED + skip,
+        length=length,
         kind=kind,
         recent=recent,
         skip=skip if place is None else place,

@@ -12,7 +12,7 @@ from verifier.analysis.knowledge.word_space import spaced_words
 from verifier.console.amending import commit
 from verifier.console.filters import address
 from verifier.console.learned import models_of
-from verifier.console.rendering import render
+from verifier.console.rendering import redirect, render
 from verifier.console.rights import Editor
 from verifier.console.services import Served
 from verifier.errors import VerifierError
@@ -96,8 +96,10 @@ def relevance(request: Request, services: Served, intent: Meant, id: Id) -> HTML
 
 @router.post("/search/groups")
 def save_to_group(
-    services: Served, user: Editor, name: Field, item: Field, back: Field
+    services: Served, user: Editor, item: Field, back: Field, name: Field = ""
 ) -> Response:
+    if not name.strip():
+        return redirect(back, "Not saved: give the group a name.", is_warning=True)
     save = partial(grouping.save_to_group, name=name, item=item, editor=user.name)
     return commit(services, save, back, f"Saved to the group “{name}”.")
 

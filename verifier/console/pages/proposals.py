@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from verifier.analysis.knowledge.known_names import NameKind
 from verifier.analysis.knowledge.taxonomy import path_of, written
 from verifier.console.amending import Amend, commit, preview_page
+from verifier.console.filters import address
 from verifier.console.rendering import NavEntry, render
 from verifier.console.rights import Editor
 from verifier.console.services import Served, Services
@@ -36,11 +37,14 @@ class AnswerForm(BaseModel):
     kind: NameKind | None = None
     name: Typed = ""
     concept: Typed = ""
+    shown: int = Field(default=_SHOWN, ge=1, le=10**5)
 
 
 @router.get("/vocabulary")
-def proposals(request: Request, services: Served) -> Response:
-    return _page(request, services)
+def proposals(
+    request: Request, services: Served, shown: Annotated[int, Query(ge=1, le=10**5)] = _SHOWN
+) -> Response:
+    return _page(request, services, shown=shown)
 
 
 @router.get("/vocabulary/{section}/preview")
@@ -58,14 +62,14 @@ def foresee(
     }
     what = review.IN_WORDS[section].format(form.subject)
     statement = " ".join(["Accept", what, *(text for text, given in details.items() if given)])
-    amend, back = _answering(services, section, form, user.name), f"/vocabulary#{section}"
+    amend, back = _answering(services, section, form, user.name), f"{_list(form)}#{section}"
     button = {"action": f"/vocabulary/{section}", "label": "Accept", "fields": form.model_dump()}
     try:
         return preview_page(request, services, amend, [statement], back, back, **button)
     except StoreUnavailableError:
         raise
     except VerifierError as error:
-        return _page(request, services, form, error)
+        return _page(request, services, form, error, form.shown)
 
 
 @router.post("/vocabulary/{section}")
@@ -76,7 +80,11 @@ def answer(
     amend = _answering(services, section, form, user.name)
     # A rejection comes from the list, which then stays where it was.
     anchor = f"#{section}" if form.answer is Reply.ACCEPTED else ""
-    return commit(services, amend, f"/vocabulary{anchor}", notice)
+    return commit(services, amend, f"{_list(form)}{anchor}", notice)
+
+
+def _list(form: AnswerForm) -> str:
+    return address("/vocabulary", shown=None if form.shown == _SHOWN else form.shown)
 
 
 def _answering(services: Services, section: Section, form: AnswerForm, editor: str) -> Amend:
@@ -104,10 +112,11 @@ def _page(
     services: Services,
     typed: AnswerForm | None = None,
     refusal: VerifierError | None = None,
+    shown: int = _SHOWN,
 ) -> Response:
     with services.store.reading() as session:
         taxonomy, names = in_force(session, services.settings), accepted_names(session)
-        waiting = {learner: session.of(Proposals).waiting(learner, _SHOWN) for learner in Proposer}
+        waiting = {learner: session.of(Proposals).waiting(learner, shown) for learner in Proposer}
         counts = session.of(Proposals).counts()
     nodes = taxonomy.proposals()
     return render(
@@ -116,10 +125,11 @@ def _page(
         400 if refusal else 200,
         waiting=waiting,
         counts={**counts, "nodes": len(nodes)},
-        nodes=[(path, written(path), taxonomy.nodes[path]) for path in nodes[:_SHOWN]],
+        nodes=[(path, written(path), taxonomy.nodes[path]) for path in nodes[:shown]],
         concepts=list(map(written, taxonomy.in_force)),
         names=names.names,
         kinds=list(NameKind),
         typed={typed.subject: typed} if typed else {},
         refusal=refusal,
+        most=shown,
     )

@@ -10,9 +10,10 @@ from prometheus_client.registry import Collector
 from pydantic import BaseModel, Field
 
 from verifier.audit.blame import Blame
+from verifier.audit.dial import dial
 from verifier.audit.gauges import QualityGauges
 from verifier.audit.intervals import Rate
-from verifier.audit.phrasing import awaiting_in_words, languages_in_words
+from verifier.audit.phrasing import awaiting_in_words, languages_in_words, point_in_words
 from verifier.audit.report import Estimates, KindReport, Report, report
 from verifier.audit.sample import Sample
 from verifier.console.rendering import NavEntry, render
@@ -75,8 +76,11 @@ def quality_page(
 ) -> Response:
     found = report(services.store, services.settings)
     rows = [(part, part.estimates(all_weights=all_weights)) for part in found.kinds]
-    chosen = next((row for row in rows if row[0].kind is kind), rows[0] if rows else None)
+    chosen = next(
+        (row for row in rows if row[0].kind is kind), max(rows, key=_urgency, default=None)
+    )
     with services.store.reading() as session:
+        points = dial(session, chosen[0].kind, services.settings) if chosen else []
         samples = [chosen[1].passes, chosen[1].fails] if chosen else []
         blames = [Blame.of(session, sample.audits) for sample in samples]
         wrong = [decision for blame in blames for _, decision in blame.wrong]
@@ -92,6 +96,9 @@ def quality_page(
         course=_course(found, samples[0]) if chosen else [],
         bars=_bars(chosen[0]) if chosen else [],
         blames=blames,
+        points=points,
+        point_in_words=point_in_words,
+        may_choose=not services.settings.weights,
         links=links,
         languages_in_words=languages_in_words,
         items=services.live_items(key for d in wrong for key in (d.seed, d.candidate)),
@@ -120,6 +127,12 @@ def quality(services: Served, all_weights: bool = False) -> Quality:
         target=found.target,
         kinds=kinds,
     )
+
+
+def _urgency(row: tuple[KindReport, Estimates]) -> tuple[float, float, int]:
+    """How surely and how often a kind's passes are wrong, and else how many there are."""
+    rate, size = row[1].false_positives, row[1].passes.size
+    return (rate.low, rate.estimate, size) if rate else (0, 0, size)
 
 
 def _rates(estimates: Estimates) -> Rates:

@@ -112,6 +112,7 @@ def foresee(
 
 @router.post("/taxonomy/save")
 def save(
+    request: Request,
     services: Served,
     user: Editor,
     packed: Annotated[str, Form()],
@@ -120,7 +121,15 @@ def save(
     changes = _checked(packed)
     saving, before = _saving(services, changes, user.name), address("/taxonomy", node=path)
     notice = "The changed taxonomy is in force for all that is judged from now on."
-    return commit(services, saving, _page_after(changes, path), notice, again=before)
+    try:
+        return commit(services, saving, _page_after(changes, path), notice, again=before)
+    except VerifierError as error:
+        if not path or path_of(path) in _in_force(services).nodes:
+            raise
+        refusal = VerifierError(
+            f"Not saved: {error} You had asked: {'; '.join(map(str, changes))}."
+        )
+        return _page(request, services, "", "", every=False, refusal=refusal)
 
 
 def _saving(services: Services, changes: list[Edit], editor: str) -> Amend:
@@ -149,7 +158,9 @@ def _page(
 ) -> Response:
     tree, at = _in_force(services), path_of(path)
     if at and at not in tree.nodes:
-        raise VerifierError(f"The taxonomy has no node “{path}”.")
+        if not typed:
+            raise VerifierError(f"The taxonomy has no node “{path}”.")
+        at, typed, refusal = _after_a_colleague(tree, at, typed)
     proposals = tree.proposals()
     wanted = q.strip().casefold()
     matches = [
@@ -174,6 +185,22 @@ def _page(
         written=written,
         is_fixed=bool(services.settings.taxonomy),
     )
+
+
+def _after_a_colleague(
+    tree: Taxonomy, gone: tuple[str, ...], typed: NodeForm
+) -> tuple[tuple[str, ...], NodeForm | None, VerifierError]:
+    """Where to go on with a form whose node was renamed or removed: it is known by its terms."""
+    shown = set(_lines(typed.shown))
+    heirs = [
+        p for p, n in tree.nodes.items() if len(p) == len(gone) and shown and shown <= {*n.terms}
+    ]
+    if not heirs:
+        lost = ", ".join(_lines(f"{typed.terms}\n{typed.child}"))
+        return (), None, VerifierError(f"Not saved: “{gone[-1]}” is gone. You had typed: {lost}.")
+    name = heirs[0][-1] if tidy(typed.name) == gone[-1] else typed.name
+    news = f"Not saved yet: “{written(gone)}” is now “{written(heirs[0])}”. Your changes are below."
+    return heirs[0], typed.model_copy(update={"name": name, "status": []}), VerifierError(news)
 
 
 def _in_force(services: Services) -> Taxonomy:

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import HTMLResponse
+from msgspec.structs import replace
 
 from verifier.audit import preview, versions
 from verifier.audit.audits import update_frame
@@ -16,6 +17,7 @@ from verifier.console.rights import Ops, Reader, User
 from verifier.console.services import Served, Services
 from verifier.console.settings import Right
 from verifier.errors import VerifierError
+from verifier.model.item import Kind
 from verifier.store import Session
 from verifier.store.audits import Audits
 from verifier.store.tuning import Tuning
@@ -74,6 +76,23 @@ def fit(
     return redirect(address("/weights/preview", version=name), notice)
 
 
+@router.post("/weights/threshold")
+def choose_threshold(
+    services: Served,
+    user: Ops,
+    kind: Annotated[Kind, Form()],
+    threshold: Annotated[float, Form(ge=-100, le=100)],
+) -> Response:
+    """Keeps the weights in force with that one change as a version, and activates nothing."""
+    _check_changeable(services)
+    with services.store.writing() as session:
+        old = versions.in_force(session, services.settings)
+        new = replace(old, kinds=old.kinds | {kind: replace(old.kinds[kind], threshold=threshold)})
+        note = f"{_active(session)}, with the threshold {threshold:g} for the kind {kind}."
+        name = versions.name_of(versions.keep(session, new, user.name, note))
+    return redirect(address("/weights/preview", version=name))
+
+
 @router.get("/weights/preview")
 def foresee(
     request: Request, services: Served, user: Ops, version: str, rollback: bool = False
@@ -126,7 +145,7 @@ def activate(
             versions.roll_back(session, Asset.WEIGHTS, user.name)
         else:
             versions.activate(session, Asset.WEIGHTS, number, user.name)
-    services.replayer.start(user.name)
+    services.replayer.start(user.name, version)
     return redirect("/weights", f"In force now: {version}.")
 
 
@@ -135,7 +154,8 @@ def replay(services: Served, user: Ops) -> Response:
     _check_changeable(services)
     if services.replayer.is_running:
         return already("/weights")
-    services.replayer.start(user.name)
+    with services.store.reading() as session:
+        services.replayer.start(user.name, _active(session))
     return redirect("/weights")
 
 
@@ -153,13 +173,17 @@ def _page(
 
 def _status(services: Services, user: User) -> dict[str, Any]:
     run, others = services.replayer.run, {}
+    with services.store.reading() as session:
+        active = _active(session)
     if not (is_running := services.replayer.is_running):
         update_frame(services.store)
         with services.store.reading() as session:
             ours = versions.name_in_force(session, services.settings)
             others = session.of(Audits).standing_by_others(ours)
+        run = run if run and run.weights == active else None
     return {
         "run": run,
+        "active": active,
         "is_running": is_running,
         "awaiting": others and awaiting_in_words(others),
         "may_change": user.is_ops and not services.settings.weights,

@@ -8,6 +8,7 @@ import numpy as np
 from verifier.analysis.knowledge.packing import Floats, unit
 from verifier.analysis.knowledge.senses import SenseChoice, Senses
 from verifier.analysis.knowledge.word_space import spaced_words, word_spans
+from verifier.analysis.languages.glossing import in_english
 from verifier.errors import VerifierError
 from verifier.linguistics.words import stem
 from verifier.model.item import Item, Kind
@@ -102,7 +103,7 @@ class MeaningSearch:
             nearby = finder.find(self._session, self._close_words(), kinds=kinds, limit=most)
         results = []
         for key, found in {f.state.original: f for f in (*nearby, *by_words)}.items():
-            reading = self._read(text_of(found.item))
+            reading = self._read(in_english(text_of(found.item), found.state.language))
             if self._examples.isdisjoint((key, found.item.id)) and not self._contradicts(reading):
                 likeness = float(unit(self._senses.meanings(reading).sum(axis=0)) @ self.vector)
                 score = (1 - weight) * keywords.get(key, 0) + weight * likeness

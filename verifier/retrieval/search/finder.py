@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from verifier.errors import VerifierError
-from verifier.linguistics.words import terms
+from verifier.linguistics.words import terms, typed_terms
 from verifier.model.item import Item, Kind
 from verifier.retrieval.follower import Follower
 from verifier.retrieval.search.addresses import at_address, is_address
@@ -86,7 +86,7 @@ class Finder:
         with self._follower.catching_up(session) as (changed, live):
             if changed or live:
                 live.sort(key=lambda item: item.recency)
-                self._postings.update(changed, session.gists.entries(live))
+                self._postings.update(changed, session.gists.entries(live, as_spelt=True))
 
 
 class OneOffFinder(Finder):
@@ -103,7 +103,7 @@ class OneOffFinder(Finder):
 
 
 def _read(query: str, languages: Collection[str]) -> Readings:
-    asked: Readings = {}
+    asked: Readings = {keys: ["en"]} if (keys := frozenset(typed_terms(query))) else {}
     for language in sorted({"en", *languages}):
         for keys in filter(None, (frozenset(terms(each)) for each in readings(query, language))):
             asked.setdefault(keys, []).append(language)

@@ -2,7 +2,7 @@
 
 from verifier.analysis.languages.glossing import gloss, in_english
 from verifier.linguistics.language_names import LANGUAGES
-from verifier.linguistics.words import WORD, Span, term, terms
+from verifier.linguistics.words import WORD, Span, term, terms, typed_terms
 
 
 def readings(query: str, language: str) -> list[str]:
@@ -26,7 +26,11 @@ def places_of(query: str, text: str, language: str) -> list[Span]:
     if not glossed:
         return found
     spans: list[Span] = []
-    for start, end in map(glossed.source_span, found):
+    typed = set(typed_terms(query))
+    spelt = (
+        word.span() for word in WORD.finditer(text) if typed.intersection(typed_terms(word[0]))
+    )
+    for start, end in sorted({*map(glossed.source_span, found), *spelt}):
         overlaps = spans and start < spans[-1][1]
-        spans.append((spans.pop()[0] if overlaps else start, end))
+        spans.append((spans[-1][0], max(spans.pop()[1], end)) if overlaps else (start, end))
     return spans

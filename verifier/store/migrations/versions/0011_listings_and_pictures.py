@@ -40,6 +40,7 @@ def upgrade() -> None:
         "covered", sa.Column("is_named", sa.Boolean, nullable=False, server_default=sa.true())
     )
     op.add_column("covered", sa.Column("formed", sa.Text))
+    op.add_column("wordings", sa.Column("spellings", sa.LargeBinary))
     op.execute("UPDATE items SET section = NULL WHERE digest = ''")
     _key_the_items()
     for name in ("picture_key", "thumbnail_key"):
@@ -54,6 +55,7 @@ def upgrade() -> None:
     )
     _keep_curated_stories()
     _rename_the_gate()
+    _frame_what_is_served()
 
 
 def _key_the_items() -> None:
@@ -100,3 +102,13 @@ def _rename_the_gate() -> None:
                 decision["gate"] = decision["breakdown"][-1]["signal"] = "came_inside"
                 packed = zlib.compress(json.dumps(decision).encode())
                 connection.execute(update, {"seq": seq, "decision": packed})
+
+
+def _frame_what_is_served() -> None:
+    op.execute(
+        "DELETE FROM frame WHERE stands AND passed AND EXISTS "
+        "(SELECT 1 FROM pairs WHERE pairs.id = frame.pair AND pairs.margin < 0)"
+    )
+    for name, first in (("strata", ["kind"]), ("languages", ["kind", "language"])):
+        op.drop_index(f"ix_frame_{name}", "frame")
+        op.create_index(f"ix_frame_{name}", "frame", [*first, "passed", "seq", "weights", "score"])

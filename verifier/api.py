@@ -14,14 +14,16 @@ from verifier.front.top import FrontPage, TopStory
 from verifier.ingest import Ingest
 from verifier.lifecycle.editions import edition_of
 from verifier.model.decision import Decision, pair_id
-from verifier.model.item import Item
+from verifier.model.item import Item, Kind
 from verifier.readers import ItemError, Outcome, Record, Refusal, Skip, parse_item, read_inputs
 from verifier.readers.batches import in_batches
+from verifier.readers.unfinished import as_draft
 from verifier.requests import Result
 from verifier.retrieval.collection import Collection
 from verifier.serving.box import related_decisions
 from verifier.serving.opening import open_store
 from verifier.settings import Settings
+from verifier.suggestions import Suggestion, suggest
 
 ItemLike = Item | Mapping[str, object]
 
@@ -61,6 +63,18 @@ class Verifier:
         """The item's related box, as PASSED decisions, best first."""
         with self._store.reading() as session:
             return related_decisions(session, item_id, language)
+
+    def suggest(
+        self,
+        draft: ItemLike | str,
+        kind: str | None = None,
+        limit: int = 10,
+        archive: bool = False,
+    ) -> list[Suggestion]:
+        """What would go with an item that is not stored, or with bare text. Nothing is kept."""
+        if kind and kind not in set(Kind):
+            raise VerifierError(f"{kind!r} is no kind. Choose from {', '.join(Kind)}.")
+        return suggest(self._ingest, as_draft(draft), [Kind(kind)] if kind else [], limit, archive)
 
     def explain(self, seed: str, candidate: str) -> Decision:
         """The decision in force or, for a pair never judged, a fresh one, which has no `seq`."""

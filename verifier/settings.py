@@ -72,6 +72,8 @@ class Settings(BaseSettings):
     index_size: int = Field(default=200_000, ge=1)
     index_days: float | None = Field(default=None, gt=0)
     languages: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_languages)] = ()
+    pixels: bool = True
+    picture_hosts: frozenset[str] = frozenset()
     batch_size: int = Field(default=64, ge=1, le=2000)
     keep_failed_days: float | None = Field(default=None, gt=0)
     keep_text_days: float | None = Field(default=None, gt=0)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from verifier.linguistics.words import Span
 from verifier.model.item import Kind
+from verifier.model.look import recycled_from
 from verifier.model.mentions import DateMention, Zone
 from verifier.model.profile import Profile
 from verifier.rule import FOR, Finding, Pair, Signal, quoted, quoted_in_both, rule
@@ -31,10 +32,15 @@ _NEXT_DAYS = 0.5
     same_weekday=FOR,
     other_weekday=Signal("against"),
     file_photo=Signal("against", kin="time.other_weekday"),
+    recycled=Signal("against", kin="generalization.template"),
 )
 def time(pair: Pair) -> Iterator[Finding]:
     seed, candidate = pair.seed.profile, pair.candidate.profile
     is_file_photo = bool(candidate.file_photo) and not pair.is_between_seeds
+    if first := recycled_from(candidate.item, seed.item.published):
+        reason = f"First seen on {first.at.day} {first.at:%B %Y}, with an earlier item"
+        yield Finding("recycled", 1.0, reason, reports=[first.id])
+        return
     yield _publication(pair, is_file_photo)
     if is_file_photo and candidate.file_photo:
         yield Finding(

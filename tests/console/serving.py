@@ -29,9 +29,9 @@ def client_of(services):
 
 
 @contextmanager
-def listening(services):
+def listening(services, feeds=()):
     """Yields the server's URL."""
-    server = Server(services)
+    server = Server(services, feeds)
     thread = threading.Thread(target=server.serve_until_stopped)
     thread.start()
     try:

@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from verifier.console.explanation import marked_fields, sentence, waterfall
+from verifier.console.explanation import marked_fields, waterfall
 from verifier.model.decision import Decision, Evidence, Outcome, Override, Row
 from verifier.model.item import Item, Kind
+from verifier.scoring.sentence import sentence
 
 SAME_PLACE = Row("places", "same", 1, 2.0, "Both are set in Leeds")
 OTHER_TOLL = Row("numbers", "toll", 1, -1.0, "The tolls differ")

@@ -10,10 +10,10 @@ import pytest
 from tests.console.serving import client_of, services_of
 from tests.news import judge, related, send, stories, verifier
 from verifier.analysis import downloads, models
-from verifier.console.explanation import sentence
 from verifier.engine import Engine
 from verifier.errors import VerifierError
 from verifier.ingest import Ingest
+from verifier.scoring.sentence import sentence
 from verifier.scoring.weights import SHIPPED, Weights
 from verifier.settings import Settings
 from verifier.store import Store

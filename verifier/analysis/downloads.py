@@ -13,6 +13,8 @@ from verifier.errors import VerifierError
 
 PARSER = "en_core_web_sm-3.8.0"
 MULTILINGUAL_EMBEDDER = "paraphrase-multilingual-MiniLM-L12-v2"
+VISION = "siglip-base-patch16-224"
+PHOTO_NETWORK, TEXT_NETWORK = "photo.onnx", "text.onnx"
 TOKENIZER = "tokenizer.json"
 NETWORK = "onnx/model_quantized.onnx"
 
@@ -27,6 +29,11 @@ _MULTILINGUAL_SHA256 = {
     "config.json": "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e",
     TOKENIZER: "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
     "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+}
+_VISION_REVISION = "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed"
+_VISION_SHA256 = {
+    TOKENIZER: "c6e405cb7c670d56636a9402c81023a55bc6c3c53d89cf02b92f5c5005bfe920",
+    "model.safetensors": "2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8",
 }
 
 log = logging.getLogger(__name__)
@@ -44,6 +51,10 @@ def multilingual_folder(models: Path) -> Path:
     return _ensure(models / MULTILINGUAL_EMBEDDER, _download_multilingual)
 
 
+def vision_folder(models: Path) -> Path:
+    return _ensure(models / VISION, _download_vision)
+
+
 def _ensure(folder: Path, download: Callable[[Path], Path]) -> Path:
     """A model's folder appears whole or not at all, however many processes want it."""
     if folder.exists():
@@ -55,7 +66,9 @@ def _ensure(folder: Path, download: Callable[[Path], Path]) -> Path:
                 log.info("Downloading the model %s to %s", folder.name, folder.parent)
                 download(Path(scratch, "download")).rename(folder)
     except Exception as error:
-        option = " --multilingual" if folder.name == MULTILINGUAL_EMBEDDER else ""
+        option = {MULTILINGUAL_EMBEDDER: " --multilingual", VISION: " --pixels"}.get(
+            folder.name, ""
+        )
         raise ModelMissingError(
             f"Cannot download the model {folder.name}: {str(error).rstrip('.')}. "
             f"Without a network, run `verifier models{option}` on another machine and name a copy "
@@ -79,15 +92,22 @@ def _download_parser(scratch: Path) -> Path:
 
 def _download_multilingual(scratch: Path) -> Path:
     """Only the 8-bit network is kept, which has a quarter of the download's size."""
-    import onnx
-
     from verifier.analysis.bert import as_network
+    from verifier.analysis.graph import save_network
 
     _from_the_hub(_MULTILINGUAL_REPOSITORY, _MULTILINGUAL_REVISION, _MULTILINGUAL_SHA256, scratch)
-    (network := scratch / NETWORK).parent.mkdir()
-    # Weights in a file of their own are mapped into memory, and so shared between processes.
-    apart = f"{network.stem}.weights"
-    onnx.save(as_network(scratch), network, save_as_external_data=True, location=apart)
+    save_network(as_network(scratch), scratch / NETWORK)
+    (scratch / "model.safetensors").unlink()
+    return scratch
+
+
+def _download_vision(scratch: Path) -> Path:
+    from verifier.analysis.graph import save_network
+    from verifier.analysis.siglip import photo_network, text_network
+
+    _from_the_hub(f"google/{VISION}", _VISION_REVISION, _VISION_SHA256, scratch)
+    save_network(photo_network(scratch), scratch / PHOTO_NETWORK)
+    save_network(text_network(scratch), scratch / TEXT_NETWORK)
     (scratch / "model.safetensors").unlink()
     return scratch
 

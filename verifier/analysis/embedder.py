@@ -19,6 +19,15 @@ TOKENS = 64
 MOST_TOKENS = 128
 
 
+def session_of(network: Path | bytes) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    # That fused step is several times slower than its parts.
+    return onnxruntime.InferenceSession(
+        network, options, disabled_optimizers=["SkipLayerNormFusion"]
+    )
+
+
 class Embedder:
     """`bridge` is a matrix with a last row to add."""
 
@@ -30,12 +39,7 @@ class Embedder:
         tokenizer.truncation = Truncation(MOST_TOKENS)
         self._tokenizer = tokenizer.compile()
         self._bridge = bridge
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        # That fused step is several times slower than its parts.
-        self._session = onnxruntime.InferenceSession(
-            network, options, disabled_optimizers=["SkipLayerNormFusion"]
-        )
+        self._session = session_of(network)
 
     @classmethod
     def english(cls, folder: Path = ENCODER) -> "Embedder":

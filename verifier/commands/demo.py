@@ -14,6 +14,7 @@ from verifier.commands.top import print_front_page
 
 SAMPLE = Path(__file__).parent / "sample.jsonl"
 SAMPLE_IN_OTHER_LANGUAGES = SAMPLE.with_name("sample-languages.jsonl")
+SAMPLE_PICTURES = SAMPLE.with_name("sample-pictures")
 
 app = Typer()
 
@@ -31,8 +32,9 @@ def demo(
     records = read_inputs([str(SAMPLE), str(SAMPLE_IN_OTHER_LANGUAGES)])
     items = {r.item.id: r.item for r in records if isinstance(r, Record)}
     screen = console()
-    with Verifier(db, models=models) as verifier:
+    with Verifier(db, models=models, pixels=False) as verifier:
         verifier.add(items.values())
+        verifier.run(SAMPLE_PICTURES)
         screen.print(
             f"\n{len(items)} fictional items. No person, outlet or event in them is real.\n"
         )

@@ -62,9 +62,10 @@ def models(
     multilingual: Annotated[
         bool, Option("--multilingual", help="Also the one for other languages, 470 MB.")
     ] = False,
+    pixels: Annotated[bool, Option("--pixels", help="Also the one for photos, 810 MB.")] = False,
 ) -> None:
     """Download the models if they are missing, and print their folder."""
-    from verifier.analysis.downloads import multilingual_folder
+    from verifier.analysis.downloads import multilingual_folder, vision_folder
     from verifier.engine import Engine
     from verifier.settings import Settings
 
@@ -72,6 +73,8 @@ def models(
     Engine.load(settings)
     if multilingual:
         multilingual_folder(settings.models)
+    if pixels:
+        vision_folder(settings.models)
     print(settings.models)
 
 

@@ -41,7 +41,7 @@ def run(
         Path | None, Option(help="Add every new decision to this JSON Lines file.")
     ] = None,
     follow: Annotated[
-        bool, Option("--follow", help="Keep polling the feed URLs until stopped.")
+        bool, Option("--follow", help="Keep polling the feeds and watching the folders.")
     ] = False,
     interval: Annotated[float, Option(min=1, help="Seconds between polls of a feed.")] = 300,
     backfill: Annotated[
@@ -70,6 +70,7 @@ def run(
     from verifier.readers.backfill import in_order_of_publication
     from verifier.readers.batches import in_batches, with_next, with_pauses
     from verifier.readers.files import check_inputs, is_pipe
+    from verifier.readers.hot_folders import HotFolder
     from verifier.serving.opening import open_store
     from verifier.serving.outfile import OutFile
     from verifier.settings import Settings
@@ -86,17 +87,18 @@ def run(
     )
     check_output(out, inputs)
     urls = list(filter(polling.is_url, inputs))
-    if follow and (backfill or not urls):
+    folders = [name for name in inputs if follow and name not in urls and Path(name).is_dir()]
+    if follow and (backfill or not (urls or folders)):
         raise VerifierError(
-            "--follow needs at least one feed URL, and does not go with --backfill."
+            "--follow needs a feed URL or a folder, and does not go with --backfill."
         )
-    files = [name for name in inputs if name not in urls]
+    files = [name for name in inputs if name not in (*urls, *folders)]
     check_inputs(files)
     refusals, counts = Refusals(), Counter[str]()
     is_piped = any(map(is_pipe, files)) and not backfill
     stop = _stop_on_signal() if follow or is_piped else threading.Event()
     fetched = polling.fetch_once([] if follow else urls)
-    polls = polling.follow(urls, interval=interval, stop=stop) if follow else ()
+    polling.check_addresses(urls)
 
     def batches(store: Store) -> Iterator[Sequence["Outcome"]]:
         outcomes = chain(read_inputs(files, partial(edition_of, store)), fetched)
@@ -107,7 +109,10 @@ def run(
         else:
             paced = with_pauses(outcomes, stop) if is_piped else outcomes
             yield from in_batches(paced, settings.bulk_batch_size)
-        for polled in polls:
+        hot = [HotFolder(Path(name), partial(edition_of, store)) for name in folders]
+        for polled in (
+            polling.follow(urls, interval=interval, stop=stop, folders=hot) if follow else ()
+        ):
             yield from in_batches([*polled, None], settings.batch_size)
         yield []  # An empty batch gives embargoes their chance to lift.
 

@@ -19,7 +19,7 @@ app = Typer()
 def serve(
     feeds: Annotated[
         list[str] | None,
-        Argument(metavar="[FEED]...", help="Feeds to poll: addresses, or files with one a line."),
+        Argument(metavar="[FEED]...", help="Feeds' addresses, files of them, or folders to watch."),
     ] = None,
     interval: Annotated[float, Option(min=1, help="Seconds between polls of a feed.")] = 300,
     db: Db = None,

@@ -11,6 +11,7 @@ from verifier.model.decision import Decision, Outcome, pair_id
 from verifier.model.events import Ruling, Verdict
 from verifier.model.item import Item
 from verifier.model.profile import Gate
+from verifier.scoring.sentence import sentence
 from verifier.scoring.summary import naming_reports
 from verifier.serving.box import related_box
 from verifier.serving.items import UnknownItemError, live_items, shown
@@ -49,7 +50,7 @@ class Case:
     def sentence(self) -> str:
         is_explained = self.explained.passed == self.decision.passed
         decision = self.explained if is_explained else self.decision
-        return explanation.sentence(naming_reports(decision, self.reports))
+        return sentence(naming_reports(decision, self.reports))
 
     @property
     def waterfall(self) -> explanation.Waterfall:
@@ -122,7 +123,7 @@ def reasons_for(session: Session, entries: Iterable[Entry]) -> dict[int, str]:
     """A sentence for each entry's link, by its `seq`."""
     decisions = session.decisions.served(entry.link.seq for entry in entries if entry.link)
     reports = live_items(session, {key for d in decisions.values() for key in d.reports})
-    return {seq: explanation.sentence(naming_reports(d, reports)) for seq, d in decisions.items()}
+    return {seq: sentence(naming_reports(d, reports)) for seq, d in decisions.items()}
 
 
 def why(entry: Entry, reasons: Mapping[int, str]) -> str:

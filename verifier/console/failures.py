@@ -10,10 +10,11 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from verifier.console.filters import address, headline
+from verifier.console.filters import address
 from verifier.console.rendering import local, redirect, render
 from verifier.console.services import Services
 from verifier.errors import VerifierError
+from verifier.serving.cards import headline
 from verifier.serving.items import UnknownItemError
 from verifier.store import StoreUnavailableError
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from verifier.console.services import Services
 from verifier.errors import VerifierError
-from verifier.readers import Outcome, Record, Refusal, polling
+from verifier.readers import Outcome, Record, Refusal, Skip, polling
 from verifier.readers.batches import in_batches
 
 _RETRY_SECONDS = 5
@@ -16,9 +16,12 @@ log = logging.getLogger(__name__)
 
 
 def feed_addresses(given: Sequence[str]) -> list[str]:
-    """Each is an address, or a file with one a line."""
+    """Each is an address, a folder to watch, or a file with one address a line."""
     addresses = []
     for name in given:
+        if not polling.is_url(name) and Path(name).is_dir():
+            addresses.append(name)
+            continue
         try:
             lines = (
                 [name] if polling.is_url(name) else Path(name).read_text("utf-8-sig").splitlines()
@@ -41,6 +44,8 @@ def take_polls(services: Services, polls: Iterable[list[Outcome]], stop: threadi
         records = (outcome for outcome in outcomes if isinstance(outcome, Record))
         for batch in in_batches(records, services.settings.batch_size):
             refusals += _take(services, batch, stop)
+        for skip in (outcome for outcome in outcomes if isinstance(outcome, Skip)):
+            log.info("%s: skipped: %s", skip.origin, skip.reason)
         for refusal in refusals:
             log.warning("%s: refused: %s", refusal.origin, refusal.cause)
 

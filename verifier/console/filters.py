@@ -4,20 +4,11 @@ from datetime import UTC, datetime
 from urllib.parse import quote, urlencode
 
 from verifier.linguistics.language_names import LANGUAGES, language_code, language_name
-from verifier.model.item import Item, web_address
+from verifier.model.item import web_address
+from verifier.serving.cards import headline, shortened
 
 _RIGHT_TO_LEFT = "ar", "fa", "he", "ur"
 _KIND_NAMES = {"image": "photo", "blog": "blog post"}
-
-
-def shortened(text: str, length: int) -> str:
-    text = " ".join(text[: 4 * length].split())
-    return text if len(text) <= length else f"{text[:length].rsplit(' ', 1)[0].rstrip(',;:.')}…"
-
-
-def headline(item: Item, length: int = 160) -> str:
-    """A photo often has only a caption, or only tags."""
-    return shortened(item.title or item.text or ", ".join(item.tags), length)
 
 
 def written_in(language: str | None) -> dict[str, str | None]:

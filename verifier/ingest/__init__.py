@@ -13,6 +13,7 @@ from verifier.editorial.verdicts import give_verdict
 from verifier.engine import Engine
 from verifier.errors import VerifierError
 from verifier.ingest.committing import Judged, brought_up_to_date, commit, unjudged
+from verifier.ingest.picture_desk import PictureDesk
 from verifier.ingest.renewal import Renewal
 from verifier.ingest.tending import Tending
 from verifier.lifecycle.deliveries import Deliveries
@@ -70,10 +71,12 @@ class Ingest:
         self.recent.trim()
         self._tending = Tending(store, route, self.recent.follower.seq)
         self.renewal = Renewal(store, self.recent)
+        self.picture_desk = PictureDesk(store, engine.settings)
 
     def prepare_to_serve(self) -> None:
         """Load now what would otherwise hold up the first item that needs it."""
         self.engine.analyzer.prepare_to_serve()
+        self.picture_desk.downloads_in_background = True
         with self.store.reading() as session:
             self.recent.load_older(session)
 
@@ -105,6 +108,8 @@ class Ingest:
         """Lift embargoes, end what has expired, and judge what others left. Call it often."""
         result = Result()
         self.renewal.step()
+        while self.picture_desk.step() and fully:
+            pass
         while True:
             for batch in self._tending.batches(self.engine.analyzer):
                 result.extend(self.process(batch))
@@ -135,7 +140,8 @@ class Ingest:
         self, requests: Sequence[Request], upcoming: Sequence[Item]
     ) -> tuple[Result, dict[str, str]]:
         """Analyse what is new, and commit it. Also returns the origin of each item concerned."""
-        records = [(request, self._route) for request in requests if isinstance(request, Record)]
+        delivered = self.picture_desk.prepared([r for r in requests if isinstance(r, Record)])
+        records = [(each, self._route) for each in delivered]
         for request in requests:
             if isinstance(request, PairRequest):
                 records += ((inline, Route.UNLISTED) for inline in request.inline)

@@ -12,6 +12,7 @@ from verifier.lifecycle.listings import Listings, says_the_same, speaks_for
 from verifier.lifecycle.table import Effect, Order, already_past, effect_of, latest_meant, order_of
 from verifier.model.addresses import picture_keys
 from verifier.model.item import Item, Status
+from verifier.model.look import Look
 from verifier.model.outlets import outlet_of
 from verifier.readers import Record, Refusal, Skip
 from verifier.requests import Revisit
@@ -38,6 +39,7 @@ class Deliveries(Holdings):
         ]
         self._load([*named, *(each.origin for each in due)], holders)
         self.contents: dict[str, Item] = {}
+        self.looks: dict[str, Look] = {}
         self.deferred_before = session.items.deferred(self._all_held()) if session else {}
         self.deferred = dict(self.deferred_before)
         self.receipts: set[tuple[str, str]] = set()
@@ -145,6 +147,9 @@ class Deliveries(Holdings):
                 self._skip(record, "stays canceled until it comes in a later version")
             case Effect.STALE if item.status is not Status.USABLE:
                 self._skip(record, "has a later revision than this takedown, which is ignored")
+        # A kill's pixels are kept to know its copies by, unless the item was purged.
+        if record.look and new is not old and (new.digest or not new.arrival):
+            self.looks[item.id] = record.look
         if new is not old:
             otherwise = old.brought_by if old.digest else ""
             self._show(replace(new, brought_by=record.feed.host if record.feed else otherwise))

@@ -14,6 +14,7 @@ from verifier.serving.publishing import publish
 from verifier.store import Session
 from verifier.store.items import ItemState, section_of
 from verifier.store.log import Quiet, never
+from verifier.store.looks import Looks
 from verifier.store.writers.said import Said
 from verifier.stories.copies import part_from_copies
 from verifier.stories.draft import unplace
@@ -57,6 +58,8 @@ def record(
     changed = [_labelled(item, profiles.get(item.id)) for item in changed]
     said.save_states(changed)
     said.save_contents(contents[item.id] for item in changed if item.id in contents)
+    if batch.looks:
+        session.of(Looks).save(batch.looks, session.log.head())
     said.change_holders(batch.holdings_before, batch.holdings, batch.claims)
     said.change_deferred(batch.deferred_before, batch.deferred)
     said.keep_receipts(batch.receipts)

@@ -68,16 +68,17 @@ def picture_key(url: str | None) -> str | None:
 
 
 def picture_keys(item: Item) -> dict[str, str | None]:
-    """Of a photo's or a video's own address, and of any item's thumbnail."""
+    """Of a photo's or a video's own address or its frame, and of any item's thumbnail."""
     is_a_file = _MEDIA_FILE.search((item.url or "").partition("?")[0])
     # Beside a thumbnail, a photo's address may be that of a page which has many.
     is_its_own = item.kind is Kind.VIDEO or (
         item.kind is Kind.IMAGE and (is_a_file or not item.thumbnail)
     )
-    return {
-        "picture_key": picture_key(item.url) if is_its_own else None,
-        "thumbnail_key": picture_key(item.thumbnail),
-    }
+    own, thumbnail = picture_key(item.url) if is_its_own else None, picture_key(item.thumbnail)
+    frame = (item.extra or {}).get("frame") if item.kind is Kind.IMAGE else None
+    if frame and (own == thumbnail or not (own and thumbnail)):
+        own, thumbnail = f"frame {frame}"[:100], thumbnail or own
+    return {"picture_key": own, "thumbnail_key": thumbnail}
 
 
 def may_be_a_photo(url: str) -> bool:

@@ -14,7 +14,10 @@ MAX_LABEL = 2_000
 MAX_URL = 8_000
 MAX_TAGS = 1_000
 
-_WEB_ADDRESS = re.compile(r"https?://[^\s/\\\x00-\x1f][^\x00-\x1f]*", re.IGNORECASE)
+PREVIEWS = "/api/preview?"
+_WEB_ADDRESS = re.compile(
+    rf"(?:https?://[^\s/\\\x00-\x1f]|{re.escape(PREVIEWS)})[^\x00-\x1f]*", re.IGNORECASE
+)
 
 Label = Annotated[str, Field(max_length=MAX_LABEL)]
 Url = Annotated[str, Field(max_length=MAX_URL)]
@@ -82,5 +85,5 @@ class Item(BaseModel):
 
 
 def web_address(url: str | None) -> str | None:
-    """Only http(s) addresses may become links or pictures."""
+    """Only http(s) addresses and our own previews may become links or pictures."""
     return url if url and _WEB_ADDRESS.fullmatch(url) else None

@@ -32,6 +32,7 @@ _WEEKDAY_TERMS = frozenset(map(term, WEEKDAYS))
 FIELD_SEPARATOR = "\n\n"
 DIMENSIONS = 384
 NO_EMBEDDING = bytes(DIMENSIONS)
+_LONGEST_EXTRA_KEPT = 4000
 TERM = np.dtype(
     [("key", "<u4"), ("start", "<u4"), ("length", "u1"), ("count", "u1"), ("zone", "u1")]
 )
@@ -214,8 +215,10 @@ class Profile(Struct, frozen=True, dict=True, eq=False):
         number = names.index(field)
         return starts[number], starts[number + 1] - len(FIELD_SEPARATOR)
 
-    def without_extra(self) -> "Profile":
-        """To keep in memory, never to save: no rule reads `extra`, and it may run to megabytes."""
+    def without_large_extra(self) -> "Profile":
+        """To keep in memory, never to save: `extra` may run to megabytes."""
+        if len(repr(self.item.extra)) <= _LONGEST_EXTRA_KEPT:
+            return self
         return msgspec.structs.replace(self, item=self.item.model_copy(update={"extra": None}))
 
     def pack(self) -> bytes:

@@ -11,6 +11,7 @@ from verifier.readers.outcome import Outcome, Record, Refusal
 
 # Of items as JSON. Storing them takes several times as much memory.
 MAX_BATCH_BYTES = 32 * 2**20
+_MOST_PHOTOS = 64
 _PATIENCE_SECONDS = 1.0
 _QUIET_SECONDS = 0.2
 _READ_AHEAD = 8
@@ -28,6 +29,7 @@ def in_batches(outcomes: Iterable[AnyOutcome | None], size: int) -> Iterator[lis
             batch.append(outcome)
         if isinstance(outcome, Record):
             weight += len(outcome.item.model_dump_json().encode())
+            weight += MAX_BATCH_BYTES // _MOST_PHOTOS if outcome.look else 0
         if outcome is None or len(batch) >= size or weight >= MAX_BATCH_BYTES:
             yield batch
             batch, weight = [], 0

@@ -33,6 +33,7 @@ _ATOM = "{http://www.w3.org/2005/Atom}"
 _TOMBSTONE = "{http://purl.org/atompub/tombstones/1.0}deleted-entry"
 _ESCAPED_CDATA = re.compile(r"\A\s*<!\[CDATA\[(.*)\]\]>\s*\Z", re.DOTALL)
 _PERIOD = re.compile(r"\b(start|end)\s*=([^;]*)")
+_PHOTO_PAGE = re.compile(r"/(?:news-)?(?:photo|picture|image)s?/|\.(?:jpe?g|png|webp)(?:$|\?)")
 _FLICKR_PREAMBLE = re.compile(r"\A.{0,100} posted a (?:photo|video):\s*")
 
 
@@ -223,7 +224,12 @@ def _with_media(draft: Draft, entry: _Entry) -> Draft:
 def _is_the_entry(media: Media, draft: Draft, entry: _Entry, is_episode: bool) -> bool:
     if draft.fields["source"] == "flickr.com":
         return True
+    has_body, fields = "content" in entry.parsed, draft.fields
     if media.kind is not Kind.VIDEO:
-        return False
-    has_body = "content" in entry.parsed
+        # A news feed may repeat its teaser as a caption, but links to an article.
+        is_a_photos_page = fields["url"] in ("", media.url) or _PHOTO_PAGE.search(fields["url"])
+        is_captioned_alike = media.caption and media.title == fields["title"]
+        says_no_more = words_of(fields["text"]) in ("", words_of(media.caption))
+        is_alone = len(entry.attachments.media) == 1 and not has_body
+        return bool(is_alone and says_no_more and (is_a_photos_page or is_captioned_alike))
     return is_episode or (media.title == draft.fields["title"] and not has_body)

@@ -16,14 +16,26 @@ from verifier.errors import VerifierError
 from verifier.model.item import Status
 from verifier.readers.formats import read_stream
 from verifier.readers.identity import digest
-from verifier.readers.lines import encoding_of, peekable, read_lines
+from verifier.readers.lines import MAX_DOCUMENT, encoding_of, peekable, read_lines
 from verifier.readers.markup import storable
 from verifier.readers.outcome import Outcome, Record, Refusal, Skip
 from verifier.readers.spreadsheets import SIGNATURE, read_sheets
 from verifier.readers.tables import HEADER_WITHIN, TableRow, find_header, read_rows
 
 STDIN = "-"
-_DATA_SUFFIXES = {".json", ".jsonl", ".ndjson", ".xml", ".rss", ".atom", ".csv", ".xlsx"}
+_DATA_SUFFIXES = {
+    ".json",
+    ".jsonl",
+    ".ndjson",
+    ".xml",
+    ".rss",
+    ".atom",
+    ".csv",
+    ".xlsx",
+    ".vtt",
+    ".srt",
+}
+_PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp"}
 
 T = TypeVar("T")
 # Names what a file holds now. Its records are replays for as long as the name stays.
@@ -81,7 +93,7 @@ def _read_input(name: str, edition_of: EditionOf) -> Iterator[Outcome]:
 
 def _read_records(path: str, edition_of: EditionOf) -> Iterator[Outcome]:
     edition = None
-    for number, outcome in enumerate(_read_file(path, read_stream)):
+    for number, outcome in enumerate(_read_file(path, partial(_with_its_sidecar, Path(path)))):
         if isinstance(outcome, Record):
             edition = edition or edition_of(Path(path))
             receipt = f"{edition} {number}"
@@ -92,6 +104,21 @@ def _read_records(path: str, edition_of: EditionOf) -> Iterator[Outcome]:
         yield outcome
 
 
+def sidecar_of(path: Path) -> Path | None:
+    """photo.jpg.xmp or photo.xmp."""
+    if path.suffix.lower() not in _PHOTO_SUFFIXES:
+        return None
+    names = (f"{stem}.{suffix}" for stem in (path.name, path.stem) for suffix in ("xmp", "XMP"))
+    return next(filter(Path.is_file, map(path.with_name, names)), None)
+
+
+def _with_its_sidecar(path: Path, stream: IO[bytes], name: str) -> Iterator[Outcome]:
+    if not (sidecar := sidecar_of(path)):
+        return read_stream(stream, name)
+    with sidecar.open("rb") as beside:
+        return read_stream(stream, name, beside.read(MAX_DOCUMENT))
+
+
 def _read_folder(folder: Path, edition_of: EditionOf) -> Iterator[Outcome]:
     try:
         paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
@@ -100,20 +127,22 @@ def _read_folder(folder: Path, edition_of: EditionOf) -> Iterator[Outcome]:
         return
     for path in paths:
         if not path.is_dir():
-            yield from _read_found(path, edition_of)
+            yield from read_found(path, edition_of)
         elif path.is_symlink():
             yield Skip(storable(str(path)), "a link to a folder; name it as an input to read it")
         else:
             yield from _read_folder(path, edition_of)
 
 
-def _read_found(path: Path, edition_of: EditionOf) -> Iterator[Outcome]:
-    """Photos and notes lie beside the news in a folder, and are nobody's mistake."""
+def read_found(path: Path, edition_of: EditionOf) -> Iterator[Outcome]:
+    """Notes and films lie beside the news in a folder, and are nobody's mistake."""
+    if path.suffix.lower() == ".xmp":
+        return
     name = storable(str(path))
     if not path.is_file():
         yield Skip(name, "not a regular file")
         return
-    meant_as_data = not _DATA_SUFFIXES.isdisjoint(map(str.lower, path.suffixes))
+    meant_as_data = not (_DATA_SUFFIXES | _PHOTO_SUFFIXES).isdisjoint(map(str.lower, path.suffixes))
     for outcome in _read_records(str(path), edition_of):
         if isinstance(outcome, Refusal) and outcome.origin == name and not meant_as_data:
             yield Skip(name, outcome.cause)

@@ -23,6 +23,8 @@ UNKNOWN_FORMAT = (
     "not JSON, XML, or a table with a column named id and one named title, text, tags or status"
 )
 _XML = re.compile(rb"[\s\0\xef\xbb\xbf\xfe\xff]*+<")
+IMAGE = re.compile(rb"\xff\xd8\xff|\x89PNG|RIFF....WEBP", re.DOTALL)
+_SUBTITLES = re.compile(r"WEBVTT\b|(?:\d+\s+)?\d+:\d\d:\d\d[,.]\d+ *-->")
 _JSON = re.compile(rb"[\s\[]*+\{[^\0]")
 
 
@@ -33,9 +35,14 @@ def read_message(payload: bytes, origin: str) -> list[Outcome]:
     return list(read_stream(io.BytesIO(payload), origin))
 
 
-def read_stream(stream: IO[bytes], name: str) -> Iterator[Outcome]:
+def read_stream(stream: IO[bytes], name: str, sidecar: bytes = b"") -> Iterator[Outcome]:
     source = peekable(stream)
     start = source.peek()
+    if IMAGE.match(start):
+        from verifier.readers.images import MAX_IMAGE_BYTES
+        from verifier.readers.photos import read_photo
+
+        return read_photo(source.read(MAX_IMAGE_BYTES + 1), name, sidecar)
     if start.startswith(SIGNATURE):
         return _read_workbook(source.read(), name)
     if _XML.match(start):
@@ -61,7 +68,11 @@ def _read_text(lines: Iterator[Line], name: str) -> Iterator[Outcome]:
     is_header = opening not in "{[" and find_header([first], _describes_items)
     head = [first] if is_header else [first, *islice(rest, HEADER_WITHIN - 1)]
     lines = chain(head, rest)
-    if any(map(is_json_object, head)) and not (opening in "{[" and opens_document(head)):
+    if _SUBTITLES.match("\n".join(line.text for line in head[:2]).lstrip()):
+        from verifier.readers.subtitles import read_subtitles
+
+        yield from read_subtitles(lines, name)
+    elif any(map(is_json_object, head)) and not (opening in "{[" and opens_document(head)):
         yield from read_json_lines(lines, name)
     elif opening != "{" and (header := find_header(head, _describes_items)):
         yield from _read_table(lines, header, name)

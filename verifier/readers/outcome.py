@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from verifier.errors import VerifierError
 from verifier.model.item import Item
+from verifier.model.look import Look
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +41,8 @@ class Record:
     In a format that nests, `holds` are the ids of all that came inside the item, and `inside` is
     the item that this one came in. A flat record has neither, and says nothing of its children.
     `feed` and `marks` are those of a feed's entry, also on the media inside it. `packages` are
-    those that it came in, each with only its id and its revision.
+    those that it came in, each with only its id and its revision. A photo that came as a file has a
+    `look`. One that `is_subtitles` only adds its text to the video of that id.
     """
 
     origin: str
@@ -51,6 +53,8 @@ class Record:
     marks: Marks | None = field(default=None, compare=False)
     feed: Feed | None = field(default=None, compare=False)
     packages: tuple[Item, ...] = field(default=(), compare=False)
+    look: Look | None = field(default=None, compare=False, repr=False)
+    is_subtitles: bool = False
 
 
 @dataclass(frozen=True, slots=True)

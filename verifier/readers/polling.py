@@ -14,6 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import replace
+from typing import Protocol
 
 import httpx2
 
@@ -38,8 +39,18 @@ for _name in ("httpx2", "httpcore2.http11", "httpcore2.proxy"):
     logging.getLogger(_name).addFilter(lambda _: not _fetching.get())
 
 
+class Source(Protocol):
+    def fetch(self) -> list[Outcome]: ...
+
+    def pause(self, interval: float) -> float: ...
+
+
 def is_url(text: str) -> bool:
     return text.lower().startswith(("http://", "https://"))
+
+
+def check_addresses(urls: Sequence[str]) -> None:
+    _feeds(urls)
 
 
 def fetch_once(urls: Sequence[str]) -> Iterator[Outcome]:
@@ -48,10 +59,10 @@ def fetch_once(urls: Sequence[str]) -> Iterator[Outcome]:
 
 
 def follow(
-    urls: Sequence[str], *, interval: float, stop: threading.Event
+    urls: Sequence[str], *, interval: float, stop: threading.Event, folders: Sequence[Source] = ()
 ) -> Iterator[list[Outcome]]:
     """A list for each fetch that brought a change or failed, and an empty one each idle second."""
-    return _follow(_feeds(urls), interval, stop)
+    return _follow([*_feeds(urls), *folders], interval, stop)
 
 
 class _FetchError(Exception):
@@ -161,9 +172,7 @@ def _fetch_all(feeds: list[_Poller]) -> Iterator[Outcome]:
 _Delivery = tuple[list[Outcome] | Exception, threading.Event]
 
 
-def _follow(
-    feeds: list[_Poller], interval: float, stop: threading.Event
-) -> Iterator[list[Outcome]]:
+def _follow(feeds: list[Source], interval: float, stop: threading.Event) -> Iterator[list[Outcome]]:
     deliveries: queue.SimpleQueue[_Delivery] = queue.SimpleQueue()
     done = threading.Event()
     for feed in feeds:
@@ -184,7 +193,7 @@ def _follow(
 
 
 def _poll(
-    feed: _Poller, interval: float, deliveries: queue.SimpleQueue[_Delivery], done: threading.Event
+    feed: Source, interval: float, deliveries: queue.SimpleQueue[_Delivery], done: threading.Event
 ) -> None:
     while not done.is_set():
         news: list[Outcome] | Exception

@@ -104,8 +104,7 @@ class Index:
             self._key_of[entry.id] = entry.text_key
             if entry.recency > text.recency:
                 text.recency = entry.recency
-                day = math.nan if entry.published is None else entry.published / SECONDS_A_DAY
-                self._facts[text.row] = KINDS[entry.kind], day, entry.recency
+                self._facts[text.row] = KINDS[entry.kind], _day(entry), entry.recency
         # Weighed only now, so that the order within a batch does not matter.
         self._write([text for key, text in fresh.items() if key in self._texts])
 
@@ -152,6 +151,14 @@ class Index:
                     [c for c in (*copies, *text.proposed()) if c != item_id], seeds, media
                 )
 
+    def propose(self, entry: IndexEntry, kinds: Family, tuning: Search) -> Iterator[str]:
+        """The likeliest partners of an item that is not in the index."""
+        query = self._vectors([entry])
+        (scores,) = blend(*self._table.compare(query), tuning.meaning_share)
+        hits = [hit for older in self.older.values() for hit in older.search(query) if hit]
+        rows = _of_kinds(self._facts, kinds)
+        return self._ranked(_Text(-1, entry), kinds, scores, rows, hits, tuning)
+
     def corpus(self) -> Corpus:
         """The statistics as they stand, with the most recent seeds for rivals. Until the next."""
         seeds = _of_kinds(self._facts, SEEDS)
@@ -172,17 +179,19 @@ class Index:
         is_of_seeds = text.entry.kind.is_seed and kinds is SEEDS
         floor = tuning.least_likeness if is_of_seeds else tuning.least_media_likeness
         rows = rows[(scores[rows] > floor) & (rows != text.row)]
+        number = text_number(text.entry.text_key)
+        day = self._facts["day"][text.row] if text.row >= 0 else _day(text.entry)
         scores, days, older_ids = scores[rows], self._facts["day"][rows], []
         for found in hits:
             likeness = blend(found.wording, found.meaning, tuning.meaning_share)
             at = _of_kinds(found.facts, kinds)
-            at = at[(likeness[at] > floor) & (found.texts[at] != self._numbers[text.row])]
+            at = at[(likeness[at] > floor) & (found.texts[at] != number)]
             scores, days = np.append(scores, likeness[at]), np.append(days, found.facts["day"][at])
             older_ids += [found.ids[place] for place in at]
         if not len(scores):
             return iter(())
         # Time is evidence: of two look-alikes, the nearer in time is tried first.
-        nearness = np.fmax(1 / (1 + np.abs(days - self._facts["day"][text.row]) / 2), 0)
+        nearness = np.fmax(1 / (1 + np.abs(days - day) / 2), 0)
         return (
             key
             for place in _best(scores + tuning.nearness_share * nearness, _MOST_HITS)
@@ -193,13 +202,17 @@ class Index:
             )
         )
 
-    def _write(self, texts: Sequence[_Text]) -> None:
-        vectors, rows = Vectors.blank(len(texts)), [text.row for text in texts]
-        for at, entry in enumerate(text.entry for text in texts):
+    def _vectors(self, entries: Sequence[IndexEntry]) -> Vectors:
+        vectors = Vectors.blank(len(entries))
+        for at, entry in enumerate(entries):
             terms = np.frombuffer(entry.packed_terms, TERM)
             embedding = unpack_embedding(entry.packed_embedding)
             vectors.put(at, terms, self.statistics.weigh(terms)[1], embedding, entry.language)
-        self._table.write(rows, vectors)
+        return vectors
+
+    def _write(self, texts: Sequence[_Text]) -> None:
+        rows = [text.row for text in texts]
+        self._table.write(rows, self._vectors([text.entry for text in texts]))
         self._numbers[rows] = [text_number(text.entry.text_key) for text in texts]
         self._written += 1
         self._serials[rows] = self._written
@@ -252,6 +265,10 @@ class Index:
             self._facts["kind"][len(self._keys) :] = GONE
         self._keys.append(key)
         return len(self._keys) - 1
+
+
+def _day(entry: IndexEntry) -> float:
+    return math.nan if entry.published is None else entry.published / SECONDS_A_DAY
 
 
 def _before(day: float, facts: NDArray[np.void]) -> NDArray[np.bool_]:

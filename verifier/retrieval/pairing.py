@@ -69,6 +69,10 @@ class Pairing:
         seeds_first = sorted((seed, candidate), key=lambda profile: not profile.item.kind.is_seed)
         return self.chain.judge(Pair(*self._corpus.sides(seeds_first)))
 
+    def side_of(self, profile: Profile) -> Side:
+        """Of a profile that is not stored."""
+        return self._corpus.sides([profile])[0]
+
     def sides(self, ids: Iterable[str]) -> dict[str, Side]:
         """Those of the items that still have their text."""
         self.read(ids := list(ids))

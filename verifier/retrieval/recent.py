@@ -78,7 +78,9 @@ class RecentItems:
     ) -> dict[str, Profile]:
         profiles = self.pool.finish(self.analyzer, self._jobs(items), self._jobs(upcoming))
         self._profiles |= {
-            (s.id, s.digest): profiles[s.id].without_extra() for s in states if s.id in profiles
+            (s.id, s.digest): profiles[s.id].without_large_extra()
+            for s in states
+            if s.id in profiles
         }
         return profiles
 
@@ -101,7 +103,7 @@ class RecentItems:
         # One that was corrected while it was being read must not be kept under its old digest.
         now = session.items.get(stored)
         self._profiles |= {
-            (s.id, s.digest): found[s.id].without_extra()
+            (s.id, s.digest): found[s.id].without_large_extra()
             for s in missing
             if s.id in now and now[s.id].digest == s.digest
         }

@@ -32,7 +32,7 @@ class Documents(Gateway):
                 item = _item(row.item)
                 is_current = row.analysis == analysis
                 found[row.id] = (
-                    Profile.unpack(decompress(row.profile), item).without_extra()
+                    Profile.unpack(decompress(row.profile), item).without_large_extra()
                     if is_current
                     else item
                 )

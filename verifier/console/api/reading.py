@@ -20,10 +20,12 @@ from verifier.linguistics.language_names import asked_language
 from verifier.model.item import Item, Kind
 from verifier.retrieval.search.addresses import at_address
 from verifier.serving.box import related_box
+from verifier.serving.cards import cards
 from verifier.serving.events import public_page
-from verifier.serving.items import UnknownItemError, live_items, shown
+from verifier.serving.items import UnknownItemError, live_items, not_shown, shown
 from verifier.serving.outline import UnknownStoryError, outline_of
 from verifier.store.browsing import Bookmark, Browsing
+from verifier.store.looks import Looks
 
 router = APIRouter(tags=["read"], dependencies=[Depends(needs(Right.READER))])
 
@@ -52,7 +54,7 @@ def related(
     box = [
         shapes.BoxCard(**asdict(card), why=why(entry, reasons), more_on_this=entry in further)
         for entry in (*entries, *further)
-        for card in shapes.cards([entry], items)
+        for card in cards([entry], items)
     ]
     return answer(shapes.Box(item.id, item.story, box))
 
@@ -90,6 +92,16 @@ def item(services: Served, id: Id) -> Item:
     return live.model_copy(update={"language": stored.language}) if stored else live
 
 
+@router.get("/preview", responses={200: {"content": {"image/jpeg": {}}}}, response_class=Response)
+def preview(services: Served, id: Id) -> Response:
+    """Read the small copy of a photo that came as a file. It has no metadata."""
+    with services.store.reading() as session:
+        look, item = session.of(Looks).get([id]).get(id), live_items(session, [id]).get(id)
+    if not (look and look.preview and item):
+        raise not_shown(id)
+    return Response(look.preview, media_type="image/jpeg")
+
+
 @router.get("/stories", responses={200: described(shapes.StoryPage, "Newest first.")})
 def stories(
     services: Served,
@@ -105,7 +117,7 @@ def stories(
         for story, card in services.front_page.cards(session, listed).items():
             with suppress(UnknownStoryError):
                 outline = outline_of(session, story)
-                leads = shapes.cards([outline.lead], live_items(session, [outline.lead.id]))
+                leads = cards([outline.lead], live_items(session, [outline.lead.id]))
                 summaries += [
                     shapes.StorySummary(
                         **asdict(card), id=story, lead=lead, attached=len(outline.attached)
@@ -131,7 +143,7 @@ def story(services: Served, id: Id, language: Text = "") -> Response:
         entries = [*outline.reports, *outline.attached]
         items = live_items(session, (entry.id for entry in entries), outline.story)
     copies = {entry.id: entry.copies for entry in entries if entry.copies and entry.id in items}
-    articles, attached = (shapes.cards(part, items) for part in (outline.reports, outline.attached))
+    articles, attached = (cards(part, items) for part in (outline.reports, outline.attached))
     return answer(shapes.Story(outline.story, articles, attached, copies, card, timeline))
 
 

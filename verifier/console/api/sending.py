@@ -5,29 +5,33 @@ from datetime import UTC, datetime
 from itertools import islice
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, WithJsonSchema
 
 from verifier.console.api import shapes
 from verifier.console.api.openapi import answer, described
-from verifier.console.fields import Id
+from verifier.console.fields import Id, Text
 from verifier.console.rights import Sender, needs, user_of
 from verifier.console.services import Served, Services
 from verifier.console.settings import Right
 from verifier.errors import VerifierError
 from verifier.model.decision import Decision
-from verifier.model.item import Item, Status
+from verifier.model.item import Item, Kind, Status
 from verifier.readers import Record, Refusal, Skip, parse_item
 from verifier.readers.formats import read_stream
+from verifier.readers.unfinished import drafts_in
 from verifier.requests import Result
+from verifier.suggestions import MOST_SUGGESTIONS, suggest
 
 MOST_RECORDS = 1000
+_MOST_DRAFTS = 20
 
 _ITEM = {"$ref": "#/components/schemas/Item"}
 _ANY_FORMAT = {
     "required": True,
     "content": {
         "application/json": {"schema": {"anyOf": [_ITEM, {"type": "array", "items": _ITEM}]}},
+        "image/jpeg": {"schema": {"type": "string", "description": "Or a PNG or a WebP."}},
         "text/plain": {"schema": {"type": "string", "description": "Any other input format."}},
     },
 }
@@ -59,9 +63,14 @@ async def _body(request: Request) -> bytes:
         207: described(shapes.Receipt, "Some records were refused, and the others taken."),
     },
 )
-def send(services: Served, user: Sender, body: Annotated[bytes, Depends(_body)]) -> Response:
+def send(
+    services: Served,
+    user: Sender,
+    body: Annotated[bytes, Depends(_body)],
+    name: Annotated[Text, Query(description="Of the file, for a photo or subtitles.")] = "body",
+) -> Response:
     """Send items, corrections or withdrawals, in any input format. They are judged at once."""
-    outcomes = list(islice(read_stream(io.BytesIO(body), "body"), MOST_RECORDS + 1))
+    outcomes = list(islice(read_stream(io.BytesIO(body), name), MOST_RECORDS + 1))
     if len(outcomes) > MOST_RECORDS:
         raise HTTPException(413, f"A request may hold at most {MOST_RECORDS} records.")
     records = [outcome for outcome in outcomes if isinstance(outcome, Record)]
@@ -87,6 +96,27 @@ def send(services: Served, user: Sender, body: Annotated[bytes, Depends(_body)])
         head = session.log.head()
     receipt = shapes.Receipt(len(outcomes), changed, refused, skipped, head, result.waiting)
     return answer(receipt, 207 if refused else 200)
+
+
+@router.post(
+    "/suggest",
+    dependencies=[Depends(needs(Right.READER))],
+    openapi_extra={"requestBody": _ANY_FORMAT},
+    responses={200: described(shapes.Suggestions, "Empty if nothing fits.")},
+)
+def suggestions(
+    services: Served,
+    body: Annotated[bytes, Depends(_body)],
+    kind: Annotated[tuple[Kind, ...], Query(description="May be repeated.")] = (),
+    limit: Annotated[int, Query(ge=1, le=MOST_SUGGESTIONS)] = 10,
+    archive: Annotated[bool, Query(description="Add what fits but for its age.")] = False,
+) -> Response:
+    """Find photos, videos and articles for drafts, in any input format. Nothing is kept."""
+    found = []
+    for draft in drafts_in(body, "body", _MOST_DRAFTS):
+        with services.ingest() as ingest:
+            found += suggest(ingest, draft, kind, limit, archive)
+    return answer(shapes.Suggestions(found))
 
 
 async def _may_judge(request: Request) -> bool:

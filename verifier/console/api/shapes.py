@@ -1,42 +1,15 @@
 """What the API answers with."""
 
-from collections.abc import Iterable, Mapping
-from datetime import datetime
-from typing import Any
-
 from msgspec import Struct
 
-from verifier.console.filters import headline
 from verifier.front.cards import StoryCard
 from verifier.front.summary import Wave
 from verifier.front.top import TopStory
 from verifier.model.decision import Decision
 from verifier.model.events import Change, Verdict
-from verifier.model.item import Item, Kind, web_address
+from verifier.serving.cards import Card
 from verifier.serving.events import DecisionEvent
-from verifier.serving.outline import Entry
-
-_LONGEST_TITLE = 300
-
-
-class Card(Struct):
-    """An item as a box shows it. Without a title of its own, its caption or tags stand in.
-
-    `score` is null for an item that is here only by an editor's word.
-    """
-
-    id: str
-    kind: Kind
-    title: str
-    language: str | None
-    url: str | None
-    thumbnail: str | None
-    credit: str | None
-    source: str | None
-    published: datetime | None
-    extra: dict[str, Any] | None
-    score: float | None
-    pinned: bool
+from verifier.suggestions import Suggestion
 
 
 class BoxCard(Card):
@@ -78,6 +51,12 @@ class StoryPage(Struct):
 
     stories: list[StorySummary]
     next: str | None
+
+
+class Suggestions(Struct):
+    """For each draft in turn, best first."""
+
+    suggestions: list[Suggestion]
 
 
 class Top(Struct):
@@ -128,24 +107,3 @@ class Receipt(Struct):
     skipped: list[Problem]
     head: int
     waiting: list[str]
-
-
-def cards(entries: Iterable[Entry], items: Mapping[str, Item]) -> list[Card]:
-    return [
-        Card(
-            id=item.id,
-            kind=item.kind,
-            title=item.title or headline(item, _LONGEST_TITLE),
-            language=entry.state.language,
-            url=web_address(item.url),
-            thumbnail=web_address(item.thumbnail),
-            credit=item.credit,
-            source=item.source,
-            published=item.published,
-            extra=item.extra,
-            score=entry.score,
-            pinned=entry.pin is not None,
-        )
-        for entry in entries
-        if (item := items.get(entry.id))
-    ]

@@ -11,6 +11,7 @@ from verifier.store.aliases import Alias, aliases
 from verifier.store.documents import document_row
 from verifier.store.gists import Gists
 from verifier.store.items import ItemState, Listing
+from verifier.store.looks import looks
 from verifier.store.schema import deferred, documents, holders, items, listings, seen
 from verifier.store.table import Gateway
 
@@ -30,7 +31,7 @@ class Said(Gateway):
 
     def erase_contents(self, ids: Iterable[str]) -> None:
         ids = list(ids)
-        for column in (documents.c.id, deferred.c.item, deferred.c.holder):
+        for column in (documents.c.id, deferred.c.item, deferred.c.holder, looks.c.id):
             self._delete(column, ids)
         Gists(self._connection).delete(ids)
 

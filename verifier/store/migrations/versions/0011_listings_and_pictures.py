@@ -31,6 +31,19 @@ def upgrade() -> None:
         sa.Column("holder", sa.Text, primary_key=True, index=True),
         sa.Column("content", sa.Text, nullable=False, comment="JSON"),
     )
+    op.create_table(
+        "looks",
+        sa.Column("id", sa.Text, primary_key=True),
+        sa.Column(
+            "seq", sa.BigInteger, nullable=False, index=True, comment="the log's end when written"
+        ),
+        sa.Column(
+            "is_awaited", sa.Boolean, nullable=False, index=True, comment="the model was away"
+        ),
+        sa.Column("is_graphic", sa.Boolean, nullable=False),
+        sa.Column("vector", sa.LargeBinary),
+        sa.Column("preview", sa.LargeBinary, nullable=False),
+    )
     for name in ("picture_key", "thumbnail_key", "brought_by", "outlet"):
         op.add_column("items", sa.Column(name, sa.Text))
     op.add_column(
@@ -40,7 +53,12 @@ def upgrade() -> None:
         "covered", sa.Column("is_named", sa.Boolean, nullable=False, server_default=sa.true())
     )
     op.add_column("covered", sa.Column("formed", sa.Text))
-    op.add_column("wordings", sa.Column("spellings", sa.LargeBinary))
+    op.add_column(
+        "wordings",
+        sa.Column(
+            "spellings", sa.LargeBinary, comment="outside English, the terms that its gloss lacks"
+        ),
+    )
     op.execute("UPDATE items SET section = NULL WHERE digest = ''")
     _key_the_items()
     for name in ("picture_key", "thumbnail_key"):

@@ -14,13 +14,13 @@ from verifier.front.top import FrontPage, TopStory
 from verifier.ingest import Ingest
 from verifier.lifecycle.editions import edition_of
 from verifier.model.decision import Decision, pair_id
-from verifier.model.item import Item, Kind
+from verifier.model.item import Item, kinds_named
 from verifier.readers import ItemError, Outcome, Record, Refusal, Skip, parse_item, read_inputs
 from verifier.readers.batches import in_batches
 from verifier.readers.unfinished import as_draft
 from verifier.requests import Result
 from verifier.retrieval.collection import Collection
-from verifier.serving.box import related_decisions
+from verifier.serving.box import Wanted, related_decisions
 from verifier.serving.opening import open_store
 from verifier.settings import Settings
 from verifier.suggestions import Suggestion, suggest
@@ -59,10 +59,25 @@ class Verifier:
         outcomes = read_inputs(list(map(str, inputs)), partial(edition_of, self._store))
         return self._process(outcomes)
 
-    def related(self, item_id: str, language: str | None = None) -> list[Decision]:
-        """The item's related box, as PASSED decisions, best first."""
+    def related(
+        self,
+        item_id: str,
+        language: str | None = None,
+        *,
+        kind: Iterable[str] | None = None,
+        source: Iterable[str] = (),
+        not_source: Iterable[str] = (),
+        days: float | None = None,
+        min_score: float | None = None,
+        limit: int | None = None,
+    ) -> list[Decision]:
+        """The item's related box, as PASSED decisions, best first. Name one source, or several."""
+        sources = (
+            [each] if isinstance(each, str) else list(each or ()) for each in (source, not_source)
+        )
+        wanted = Wanted(kinds_named(kind), language, next(sources), next(sources), days, min_score)
         with self._store.reading() as session:
-            return related_decisions(session, item_id, language)
+            return related_decisions(session, item_id, wanted, limit)
 
     def suggest(
         self,
@@ -72,9 +87,7 @@ class Verifier:
         archive: bool = False,
     ) -> list[Suggestion]:
         """What would go with an item that is not stored, or with bare text. Nothing is kept."""
-        if kind and kind not in set(Kind):
-            raise VerifierError(f"{kind!r} is no kind. Choose from {', '.join(Kind)}.")
-        return suggest(self._ingest, as_draft(draft), [Kind(kind)] if kind else [], limit, archive)
+        return suggest(self._ingest, as_draft(draft), kinds_named(kind), limit, archive)
 
     def explain(self, seed: str, candidate: str) -> Decision:
         """The decision in force or, for a pair never judged, a fresh one, which has no `seq`."""

@@ -38,23 +38,23 @@ _MORE_SETTINGS = (
 )
 
 
+# Base64 of at least 24 random bytes.
+_BASE64 = r"^(whsec_)?([A-Za-z0-9+/]{4}){8,}([A-Za-z0-9+/]{2}(==|[A-Za-z0-9+/]=))?$"
+_SigningSecret = Secret[Annotated[str, Field(pattern=_BASE64)]]
+
+
 class WebhookSettings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
 
     url: Secret[AnyHttpUrl]
-    # Base64 of at least 24 random bytes.
-    secret: Secret[
-        Annotated[
-            str,
-            Field(
-                pattern=r"^(whsec_)?([A-Za-z0-9+/]{4}){8,}([A-Za-z0-9+/]{2}(==|[A-Za-z0-9+/]=))?$"
-            ),
-        ]
-    ]
+    secret: _SigningSecret
+    previous_secret: _SigningSecret | None = None
 
 
 def _languages(given: object) -> list[str]:
-    """A list, or one text with commas."""
+    """A list, one text with commas, or "all"."""
+    if given == "all":
+        return []
     tags = given if isinstance(given, list | tuple) else str(given).strip("[]").split(",")
     codes = [language_code(str(tag).strip("\"' ")) for tag in tags if str(tag).strip()]
     if unknown := [code for code in codes if code not in LANGUAGES]:

@@ -4,6 +4,8 @@ metadata:
   name: verifier-worker
 spec:
   replicas: 2
+  # A new release migrates the store, which old pods must not go on writing to.
+  strategy: {type: Recreate}
   selector:
     matchLabels: {app.kubernetes.io/name: verifier-worker}
   template:
@@ -29,7 +31,7 @@ spec:
           startupProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 5
-            failureThreshold: 24
+            failureThreshold: 1440  # two hours, for a long migration
           livenessProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 15

@@ -78,3 +78,14 @@ groups:
         annotations:
           summary: "The last day's scores for {{ $labels.kind }} pairs are unlike those before"
           description: "Compare them on /quality in the console. A feed that has lost its dates or its text does this."
+
+  - name: verifier-feeds
+    rules:
+      - alert: FeedIsDead
+        expr: max by (feed) (verifier_feed_failures) > 0
+        for: 1h
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.feed }} has failed for an hour"
+          description: "The console's Feeds page gives the cause."

@@ -136,3 +136,19 @@ tests:
             exp_annotations:
               summary: The last day's scores for image pairs are unlike those before
               description: Compare them on /quality in the console. A feed that has lost its dates or its text does this.
+
+  - name: a feed that fails for an hour is dead, and one that recovers is not
+    interval: 5m
+    input_series:
+      - series: verifier_feed_failures{feed="feed 1 (a.example)",id="1"}
+        values: 1+1x20
+      - series: verifier_feed_failures{feed="feed 2 (b.example)",id="2"}
+        values: 1x5 0x14
+    alert_rule_test:
+      - eval_time: 70m
+        alertname: FeedIsDead
+        exp_alerts:
+          - exp_labels: {feed: feed 1 (a.example), severity: warning}
+            exp_annotations:
+              summary: feed 1 (a.example) has failed for an hour
+              description: The console's Feeds page gives the cause.

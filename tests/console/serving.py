@@ -29,9 +29,9 @@ def client_of(services):
 
 
 @contextmanager
-def listening(services, feeds=()):
+def listening(services, feeds=(), interval=300):
     """Yields the server's URL."""
-    server = Server(services, feeds)
+    server = Server(services, feeds, interval)
     thread = threading.Thread(target=server.serve_until_stopped)
     thread.start()
     try:

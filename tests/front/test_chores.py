@@ -26,6 +26,7 @@ def receiver():
         def do_POST(self):
             body = self.rfile.read(int(self.headers["content-length"]))
             message = Webhook(SECRET).verify(body, dict(self.headers))
+            server.sizes.append(len(body))
             status = server.statuses.pop(0) if server.statuses else 204
             server.calls.append((status, self.headers["webhook-id"], message["data"]))
             self.send_response(status)
@@ -36,8 +37,8 @@ def receiver():
             pass
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.calls, server.statuses = [], []
-        url = f"http://127.0.0.1:{server.server_port}/hook?token=hush"
+        server.calls, server.statuses, server.sizes = [], [], []
+        server.url = url = f"http://127.0.0.1:{server.server_port}/hook?token=hush"
         server.settings = Settings.load(webhooks={"portal": {"url": url, "secret": SECRET}})
         server.seqs = lambda: [
             e["seq"] for status, _, data in server.calls if status == 204 for e in data
@@ -62,6 +63,19 @@ def test_the_log_arrives_signed_and_in_order_through_failures_and_a_restart(
     assert "status 500" in caplog.text and "hush" not in caplog.text
 
 
+def test_a_repeat_keeps_its_id_calls_stay_small_and_410_ends_them(ingest, store, receiver):
+    hook = {"url": receiver.url, "secret": "whsec_" + "bmV3bmV3" * 4, "previous_secret": SECRET}
+    sender = WebhookSender("portal", Settings(webhooks={"portal": hook}).webhooks["portal"], store)
+    send(ingest, "fire-leeds-1")
+    receiver.statuses += [500, 204, 204, 204, 410]
+    with httpx2.Client() as client, pytest.raises(httpx2.HTTPStatusError):
+        sender.step(client)
+    send(ingest, *ITEMS)
+    sender.run(threading.Event())
+    assert len(receiver.calls) == 5 and receiver.calls[0][1:] == receiver.calls[1][1:]
+    assert max(receiver.sizes) < 20_000 < sum(receiver.sizes)
+
+
 def test_a_redirect_is_a_failure_and_a_call_that_is_too_large_is_halved(ingest, store, receiver):
     send(ingest, *ITEMS, sample("fire-leeds-1", id="secret", embargoed_until="2999-01-01"))
     sender = WebhookSender("portal", receiver.settings.webhooks["portal"], store)
@@ -71,7 +85,8 @@ def test_a_redirect_is_a_failure_and_a_call_that_is_too_large_is_halved(ingest, 
             with pytest.raises(httpx2.HTTPStatusError):
                 sender.step(client)
         assert sender.step(client)
-    assert [len(data) for *_, data in receiver.calls] == [99, 99, 49]
+    first, again, halved = (len(data) for *_, data in receiver.calls)
+    assert first == again and halved == first // 2
 
 
 def test_a_weak_secret_is_refused_without_being_shown():

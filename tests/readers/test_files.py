@@ -73,7 +73,7 @@ def test_unquoted_tsv_keeps_its_quotes() -> None:
         (b"PK\x03\x04cut off", "not a usable xlsx"),
         (b"id,title,Title\n1,a,b", "two columns are named 'title'"),
         (b"name,title\n1,a", "a column named id"),
-        (b"<html><body/></html>", "the root 'html'"),
+        (b"<svg><g/></svg>", "the root 'svg'"),
         (b" ", "empty"),
     ],
 )
@@ -145,10 +145,10 @@ def test_compressed_standard_input(monkeypatch: pytest.MonkeyPatch) -> None:
 
 def test_a_folder_is_read_in_order_and_other_files_are_skipped() -> None:
     Path("drop/later").mkdir(parents=True)
-    files = {"a.txt": A, "b.jpg": "JFIF", "c.json": "oops", ".hidden": B, "later/feed": RSS}
+    files = {"a.txt": A, "b.pdf": "%PDF", "c.json": "oops", ".hidden": B, "later/feed": RSS}
     for name, content in files.items():
         Path("drop", name).write_text(content, encoding="utf-8")
-    expected = ["1", "Skip drop/b.jpg", "Refusal drop/c.json", "https://gazette.test/ferry"]
+    expected = ["1", "Skip drop/b.pdf", "Refusal drop/c.json", "https://gazette.test/ferry"]
     assert brief(list(read_inputs(["drop"])))[:4] == expected
 
 

@@ -11,7 +11,7 @@ import pytest
 
 from tests.readers.samples import RSS, brief, items, rss
 from verifier.errors import VerifierError
-from verifier.readers import Record, Refusal, polling
+from verifier.readers import Record, Refusal, fetching, polling
 from verifier.readers.polling import fetch_once, follow, is_url
 
 
@@ -97,9 +97,9 @@ def test_a_fetched_feed_equals_a_saved_one_and_its_links_are_left_alone(
 def test_a_failure_names_its_cause(
     publisher: Publisher, monkeypatch: pytest.MonkeyPatch, path: str, cause: str
 ) -> None:
-    monkeypatch.setattr(polling, "MAX_BYTES", 100_000)
+    monkeypatch.setattr(fetching, "MAX_BYTES", 100_000)
     if path == "trickle":
-        monkeypatch.setattr(polling, "TIMEOUT", 0.3)
+        monkeypatch.setattr(fetching, "TIMEOUT", 0.3)
     [refusal] = fetch_once([f"{publisher.url}/{path}"])
     assert isinstance(refusal, Refusal)
     assert cause in refusal.cause
@@ -133,19 +133,21 @@ def test_following_brings_changes_only_and_waits_for_no_other_feed(publisher: Pu
 
 
 def test_an_unchanged_body_is_no_news(publisher: Publisher) -> None:
-    [feed] = polling._feeds([f"{publisher.url}/unconditional"])
-    assert [len(feed.fetch()), len(feed.fetch())] == [3, 0]
+    [feed] = polling._feeds([f"{publisher.url}/unconditional"], dict, repr)
+    assert [len(feed.fetch()) for _ in range(4)] == [3, 0, 0, 0]
 
 
 def test_failures_back_off(publisher: Publisher) -> None:
-    broken, busy = polling._feeds([f"{publisher.url}/broken", f"{publisher.url}/busy"])
+    broken, busy = polling._feeds([f"{publisher.url}/broken", f"{publisher.url}/busy"], dict, repr)
     pauses = []
     for _ in range(4):
         broken.fetch()
         pauses.append(broken.pause(300))
-    assert pauses == [600, 1200, 2400, 3600]
+    assert all(
+        1 <= p / least <= 1.2 for p, least in zip(pauses, [600, 1200, 2400, 3600], strict=True)
+    )
     busy.fetch()
-    assert busy.pause(60) == 900
+    assert 900 <= busy.pause(60) <= 1080
 
 
 def test_addresses() -> None:

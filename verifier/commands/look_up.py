@@ -8,6 +8,7 @@ from verifier.commands.display.branches import print_branches
 from verifier.commands.display.terminal import Format, console, note, print_json, print_rows
 from verifier.commands.options import (
     Db,
+    Kinds,
     ModelFolder,
     OutputFormat,
     Panel,
@@ -88,20 +89,30 @@ def explain(
 def related(
     item_id: Annotated[str, Argument(metavar="ID")],
     language: Annotated[str | None, Option(help="Only items in this language, such as fr.")] = None,
+    kind: Kinds = None,
+    source: Annotated[list[str] | None, Option(help="Only this source; may be repeated.")] = None,
+    not_source: Annotated[list[str] | None, Option(help="Not this source.")] = None,
+    days: Annotated[
+        float | None, Option(min=0, help="At most so far from the item's date.")
+    ] = None,
+    min_score: Annotated[float | None, Option(help="Only links that score this or more.")] = None,
+    limit: Annotated[int | None, Option(min=1)] = None,
     db: Db = None,
     output: OutputFormat = Format.TABLE,
 ) -> None:
     """List what belongs with an item now, best first, copies collapsed."""
-    from verifier.serving.box import related_box, related_decisions
+    from verifier.model.item import kinds_named
+    from verifier.serving.box import Wanted, related_box, related_decisions
     from verifier.serving.items import live_items, shown
     from verifier.serving.opening import open_store
     from verifier.settings import Settings
 
+    wanted = Wanted(kinds_named(kind), language, source or (), not_source or (), days, min_score)
     with open_store(Settings.load(db=db).db, create=False) as store, store.reading() as session:
         if output is Format.JSON:
-            print_json(related_decisions(session, item_id, language))
+            print_json(related_decisions(session, item_id, wanted, limit))
             return
-        box = related_box(session, shown(session, item_id), language=language)
+        box = related_box(session, shown(session, item_id), wanted, limit)
         items = live_items(session, (entry.id for entry in box))
     rows = (
         {"id": item.id, "kind": item.kind, "score": entry.score, "title": label(item)}

@@ -35,6 +35,7 @@ class Panel(StrEnum):
 Inputs = Annotated[
     list[str], Argument(metavar="INPUT...", help="Files or folders; - is standard input.")
 ]
+Kinds = Annotated[list[str] | None, Option("--kind", help="Only this kind; may be repeated.")]
 Db = Annotated[
     str | None, Option(help="A SQLite file or a postgresql:// URL.", show_default="verifier.db")
 ]

@@ -64,13 +64,13 @@ def run(
     from verifier.chores import doing_chores
     from verifier.engine import Engine
     from verifier.ingest import Ingest
+    from verifier.lifecycle import following
     from verifier.lifecycle.editions import edition_of
     from verifier.model.profile import Gate
     from verifier.readers import Record, polling, read_inputs
     from verifier.readers.backfill import in_order_of_publication
     from verifier.readers.batches import in_batches, with_next, with_pauses
     from verifier.readers.files import check_inputs, is_pipe
-    from verifier.readers.hot_folders import HotFolder
     from verifier.serving.opening import open_store
     from verifier.serving.outfile import OutFile
     from verifier.settings import Settings
@@ -97,10 +97,10 @@ def run(
     refusals, counts = Refusals(), Counter[str]()
     is_piped = any(map(is_pipe, files)) and not backfill
     stop = _stop_on_signal() if follow or is_piped else threading.Event()
-    fetched = polling.fetch_once([] if follow else urls)
     polling.check_addresses(urls)
 
     def batches(store: Store) -> Iterator[Sequence["Outcome"]]:
+        fetched = following.fetch_once(store, [] if follow else urls)
         outcomes = chain(read_inputs(files, partial(edition_of, store)), fetched)
         if backfill:
             # Small batches, because live workers wait while one is written.
@@ -109,10 +109,7 @@ def run(
         else:
             paced = with_pauses(outcomes, stop) if is_piped else outcomes
             yield from in_batches(paced, settings.bulk_batch_size)
-        hot = [HotFolder(Path(name), partial(edition_of, store)) for name in folders]
-        for polled in (
-            polling.follow(urls, interval=interval, stop=stop, folders=hot) if follow else ()
-        ):
+        for polled in following.follow(store, [*urls, *folders], interval, stop) if follow else ():
             yield from in_batches([*polled, None], settings.batch_size)
         yield []  # An empty batch gives embargoes their chance to lift.
 

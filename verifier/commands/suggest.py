@@ -5,8 +5,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from verifier.commands.display.terminal import Format, note, print_json, print_rows
-from verifier.commands.options import Db, ModelFolder, OutputFormat, Panel
-from verifier.errors import VerifierError
+from verifier.commands.options import Db, Kinds, ModelFolder, OutputFormat, Panel
 
 _MOST_DRAFTS = 100_000
 
@@ -18,7 +17,7 @@ def suggest(
     drafts: Annotated[
         list[str], Argument(metavar="DRAFT...", help="Files of items or of bare text, or -.")
     ],
-    kind: Annotated[list[str] | None, Option(help="Only this kind; may be repeated.")] = None,
+    kind: Kinds = None,
     limit: Annotated[int, Option(min=1, max=100, help="For each draft.")] = 10,
     archive: Annotated[bool, Option("--archive", help="Add what fits but for its age.")] = False,
     db: Db = None,
@@ -32,14 +31,12 @@ def suggest(
     from verifier import suggestions
     from verifier.engine import Engine
     from verifier.ingest import Ingest
-    from verifier.model.item import Kind
+    from verifier.model.item import kinds_named
     from verifier.readers.unfinished import drafts_in
     from verifier.serving.opening import open_store
     from verifier.settings import Settings
 
-    if unknown := set(kind or ()) - set(Kind):
-        raise VerifierError(f"{min(unknown)!r} is no kind. Choose from {', '.join(Kind)}.")
-    settings, kinds, items = Settings.load(db=db, models=models), list(map(Kind, kind or ())), []
+    settings, kinds, items = Settings.load(db=db, models=models), kinds_named(kind), []
     for name in drafts:
         with xopen(name, "rb", threads=0) as file:
             items += drafts_in(file.read(), name, _MOST_DRAFTS)

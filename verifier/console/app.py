@@ -49,7 +49,9 @@ def create_app(services: Services) -> FastAPI:
             first = [allowed, Depends(note_what_is_seen)]
             app.include_router(router, dependencies=first, include_in_schema=False)
         if router := getattr(module, "api", None):
-            app.include_router(router, prefix="/api", dependencies=[allowed])
+            app.include_router(
+                router, prefix="/api", dependencies=[allowed, Depends(api.no_unknown_parameters)]
+            )
     app.include_router(sign_in.router, include_in_schema=False)
     app.include_router(monitoring.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))

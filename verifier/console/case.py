@@ -13,7 +13,7 @@ from verifier.model.item import Item
 from verifier.model.profile import Gate
 from verifier.scoring.sentence import sentence
 from verifier.scoring.summary import naming_reports
-from verifier.serving.box import related_box
+from verifier.serving.box import Wanted, related_box
 from verifier.serving.items import UnknownItemError, live_items, shown
 from verifier.serving.outline import Entry, linked
 from verifier.serving.truths import Truths
@@ -116,7 +116,9 @@ def other_holders(session: Session, one: ItemState, other: ItemState) -> int:
 
 def _is_in_a_box(session: Session, one: ItemState, other: ItemState) -> bool:
     guest, article = sorted((one, other), key=lambda item: item.kind.is_seed)
-    return any(entry.id == guest.original for entry in related_box(session, article, [guest.kind]))
+    return any(
+        entry.id == guest.original for entry in related_box(session, article, Wanted([guest.kind]))
+    )
 
 
 def reasons_for(session: Session, entries: Iterable[Entry]) -> dict[int, str]:

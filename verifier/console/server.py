@@ -4,8 +4,6 @@ import logging
 import socket
 import threading
 from collections.abc import Sequence
-from functools import partial
-from pathlib import Path
 
 import uvicorn
 
@@ -15,9 +13,7 @@ from verifier.console.app import create_app
 from verifier.console.feeds import take_polls
 from verifier.console.services import Services
 from verifier.errors import VerifierError
-from verifier.lifecycle.editions import edition_of
-from verifier.readers import polling
-from verifier.readers.hot_folders import HotFolder
+from verifier.lifecycle.following import follow
 
 _ROUND_SECONDS = 2
 _RETRY_SECONDS = 15
@@ -34,9 +30,7 @@ class Server(uvicorn.Server):
     ) -> None:
         app, host, port = create_app(services), services.settings.host, services.settings.port
         self._stopped = threading.Event()
-        urls, editions = list(filter(polling.is_url, feeds)), partial(edition_of, services.store)
-        folders = [HotFolder(Path(name), editions) for name in feeds if name not in urls]
-        self._polls = polling.follow(urls, interval=interval, stop=self._stopped, folders=folders)
+        self._polls = follow(services.store, feeds, interval, self._stopped)
         super().__init__(
             uvicorn.Config(
                 app,

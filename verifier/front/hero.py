@@ -9,7 +9,7 @@ from verifier.analysis.english.clutter import bare_text
 from verifier.model.addresses import may_be_a_photo
 from verifier.model.item import Item, Kind, web_address
 from verifier.model.look import Look, unpacked
-from verifier.serving.box import related_box
+from verifier.serving.box import Wanted, related_box
 from verifier.serving.items import live_items
 from verifier.serving.outline import linked
 from verifier.serving.thumbnails import barred_thumbnails
@@ -34,7 +34,7 @@ class Hero(Struct, frozen=True):
 
 def hero_of(session: Session, story: str, report: ItemState, chosen: Sequence[str]) -> Hero | None:
     """An editor's choice, a photo in the report's box, its thumbnail, or a linked report's."""
-    photos = [entry.state for entry in related_box(session, report, [Kind.IMAGE], _TRIED)]
+    photos = [entry.state for entry in related_box(session, report, Wanted([Kind.IMAGE]), _TRIED)]
     looks = session.of(Looks).get(photo.id for photo in photos)
     photos = _by_their_pixels(photos, looks, Truths(session, photos, [story]), story)
     mates = [e.state for e in linked(session, report) if e.state.story == story]

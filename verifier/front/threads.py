@@ -13,6 +13,7 @@ from verifier.linguistics.words import WORD, stem, term
 from verifier.model.events import Action
 from verifier.retrieval.rarity import general_rarity
 from verifier.rule import listed
+from verifier.serving.box import Wanted
 from verifier.serving.outline import Entry, UnknownStoryError
 from verifier.serving.truths import Truths
 from verifier.store import Session
@@ -67,7 +68,7 @@ def more_on_this(
     item: ItemState,
     box: Sequence[Entry],
     count: int,
-    language: str | None = None,
+    wanted: Wanted,
 ) -> list[Entry]:
     """The headline reports of the thread's latest other stories, of those that the box lacks."""
     if not (count and item.story):
@@ -77,16 +78,17 @@ def more_on_this(
     others = [story for story in reversed(stories) if story not in listed_already][: 2 * count]
     ids = [
         card.headline_from or session.stories.ends(story, 1)[-1]
-        for story, card in front_page.cards(session, others, language=language).items()
+        for story, card in front_page.cards(session, others, wanted.language).items()
     ]
     reports = session.items.get(ids)
     truths = Truths(session, [item, *reports.values()])
-    wanted = (
+    admitted = (
         reports[key]
         for key in ids
-        if reports[key].is_in(language) and not truths.override(item, reports[key], passes=True)
+        if wanted.admits(reports[key], item)
+        and not truths.override(item, reports[key], passes=True)
     )
-    return list(map(Entry, wanted))[:count]
+    return list(map(Entry, admitted))[:count]
 
 
 def _words(card: StoryCard) -> dict[str, str]:

@@ -55,7 +55,7 @@ _OVERRIDES = {
     Override.SPLIT: ("kept_apart", "An editor split their stories apart"),
     Override.MOVED: ("kept_apart", "An editor moved one of them out of the other's story"),
     Override.MERGED: ("editor", "An editor merged their stories"),
-    Override.CAME_INSIDE: ("came_inside", "The picture came with the article"),
+    Override.CAME_INSIDE: ("came_inside", "It came with the article"),
 }
 _OVERRIDING_SIGNALS = {signal for signal, _ in _OVERRIDES.values()}
 

@@ -1,10 +1,13 @@
 """A news item in plain text: what every reader yields and the pipeline takes."""
 
 import re
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import Annotated, Any, Self
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, model_validator
+
+from verifier.errors import VerifierError
 
 # Limits, in characters. A day-long live blog runs to about 200,000.
 MAX_TEXT = 1_000_000
@@ -87,3 +90,10 @@ class Item(BaseModel):
 def web_address(url: str | None) -> str | None:
     """Only http(s) addresses and our own previews may become links or pictures."""
     return url if url and _WEB_ADDRESS.fullmatch(url) else None
+
+
+def kinds_named(names: Iterable[str] | None) -> list[Kind]:
+    names = [names] if isinstance(names, str) else list(names or ())
+    if unknown := set(names) - set(Kind):
+        raise VerifierError(f"{min(unknown)!r} is no kind. Choose from {', '.join(Kind)}.")
+    return list(map(Kind, names))

@@ -30,6 +30,7 @@ class Draft:
     is_package: bool = False  # it only wraps its children, and is never shown
     refers_to: list[str] = field(default_factory=list)  # media that it holds, but did not bring
     packages: list[Fields] = field(default_factory=list)  # their restrictions are its own
+    belongs_to: str | None = None  # a parent that it names, and did not come inside
     marks: Marks | None = None
     feed: Feed | None = None
 
@@ -76,7 +77,9 @@ def _outcome(draft: Draft, inside: Item | None) -> Outcome:
         if not has_words(draft.fields):
             return Skip(draft.origin, "it has no headline, text or keywords to judge it by")
     content = {name: value for name, value in draft.fields.items() if name in Item.model_fields}
-    fields = content | restrictions._asdict() | {"parent": inside.id if inside else None}
+    fields = (
+        content | restrictions._asdict() | {"parent": inside.id if inside else draft.belongs_to}
+    )
     outcome = to_outcome(fields, draft.origin)
     if isinstance(outcome, Record):
         packages = tuple(_package(each) for each in draft.packages if _is_a_package(each))

@@ -43,6 +43,7 @@ class _Entry:
     parsed: Fields
     attachments: Attachments
     restrictions: Fields
+    element: Element
 
 
 def entries_of(root: Element) -> list[Element]:
@@ -61,7 +62,7 @@ def read_feed(
     root: Element, elements: Sequence[tuple[str, Element]], name: str
 ) -> Iterator[Outcome]:
     """The entries, given with their origins, of the feed whose root this is."""
-    entries = []
+    entries, library = [], wordpress.pictures(element for _, element in elements)
     for origin, element in elements:
         entry = _parse_entry(root, element, origin)
         if isinstance(entry, _Entry):
@@ -86,7 +87,15 @@ def read_feed(
     identified(list(zip(guids, drafts, strict=True)))
     for draft, entry in zip(drafts, entries, strict=True):
         draft.fields["source"] = _publisher(entry.parsed) or draft.fields["source"]
-        yield from outcomes(_with_media(draft, entry))
+        if wordpress.restrictions(entry.element):
+            featured = wordpress.featured(entry.element, library)
+            draft.fields["text"] = wordpress.with_figures(draft.fields["text"])
+            draft.fields["thumbnail"] = next((each.url for each in featured), None)
+            yield from outcomes(embed(draft, featured))
+            for comment in wordpress.comments(entry.element, draft):
+                yield from outcomes(comment)
+        else:
+            yield from outcomes(_with_media(draft, entry))
     for tombstone in tombstones:
         yield from outcomes(_withdrawal(tombstone, name, base, identified))
 
@@ -126,7 +135,7 @@ def _parse_entry(root: Element, element: Element, origin: str) -> _Entry | Refus
     alone = etree.Element("feed" if local_name(element) == "entry" else "rss", inherited)
     alone.append(element)
     if parsed := _feedparse(alone).get("entries"):
-        return _Entry(origin, dict(parsed[0]), attachments, restrictions)
+        return _Entry(origin, dict(parsed[0]), attachments, restrictions, element)
     return Refusal(origin, "the entry is neither RSS nor Atom")
 
 

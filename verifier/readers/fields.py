@@ -21,12 +21,12 @@ MAX_NESTING = 32
 # What exports call our fields. The field's own name wins, then the first of these.
 _OTHER_NAMES = {
     "title": ("headline",),
-    "text": ("body", "content", "caption", "description", "summary"),
-    "published": ("publishedat", "pubdate"),
-    "updated": ("updatedat",),
+    "text": ("body", "articlebody", "content", "caption", "description", "summary"),
+    "published": ("publishedat", "pubdate", "datepublished"),
+    "updated": ("updatedat", "datemodified"),
     "url": ("link",),
     "language": ("lang",),
-    "category": ("section",),
+    "category": ("section", "articlesection"),
     "tags": ("keywords",),
 }
 _KINDS = {"photo": Kind.IMAGE, "picture": Kind.IMAGE} | {kind.value: kind for kind in Kind}

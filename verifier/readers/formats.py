@@ -25,6 +25,11 @@ UNKNOWN_FORMAT = (
 _XML = re.compile(rb"[\s\0\xef\xbb\xbf\xfe\xff]*+<")
 IMAGE = re.compile(rb"\xff\xd8\xff|\x89PNG|RIFF....WEBP", re.DOTALL)
 _SUBTITLES = re.compile(r"WEBVTT\b|(?:\d+\s+)?\d+:\d\d:\d\d[,.]\d+ *-->")
+PAGE = re.compile(
+    rb"(?:[\s\xef\xbb\xbf]|<\?xml[^>]*+>|<!--(?>.*?-->))*+<(?:!doctype html|html|head|meta)\b",
+    re.IGNORECASE | re.DOTALL,
+)
+_LONGEST_PREAMBLE = 2**14
 _JSON = re.compile(rb"[\s\[]*+\{[^\0]")
 
 
@@ -45,6 +50,10 @@ def read_stream(stream: IO[bytes], name: str, sidecar: bytes = b"") -> Iterator[
         return read_photo(source.read(MAX_IMAGE_BYTES + 1), name, sidecar)
     if start.startswith(SIGNATURE):
         return _read_workbook(source.read(), name)
+    if PAGE.match(start[:_LONGEST_PREAMBLE]):
+        from verifier.readers.pages import read_page
+
+        return read_page(source.read(MAX_DOCUMENT + 1), name)
     if _XML.match(start):
         # Imported here: feedparser is slow to load, and most runs never need it.
         from verifier.readers.xml_documents import read_xml

@@ -7,9 +7,13 @@ from verifier.readers.fields import to_outcome
 from verifier.readers.json_feed import is_json_feed, read_json_feed
 from verifier.readers.ninjs import is_ninjs, read_ninjs
 from verifier.readers.outcome import Outcome, Refusal, quoted
+from verifier.readers.pages import is_linked_data, read_linked_data
 from verifier.readers.platforms import is_flickr, is_youtube, read_flickr, read_youtube
+from verifier.readers.wordpress_api import is_wordpress, read_wordpress
 
 _FORMATS = (
+    (is_wordpress, read_wordpress),
+    (is_linked_data, read_linked_data),
     (is_youtube, read_youtube),
     (is_json_feed, read_json_feed),
     (is_flickr, read_flickr),

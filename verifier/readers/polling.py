@@ -1,42 +1,30 @@
-"""Feeds fetched over HTTP, once or for as long as the operator follows them.
+"""Feeds and sites fetched over HTTP, once or for as long as the operator follows them.
 
-Only the operator's addresses are requested, and wherever their servers redirect. Any part of an
-address but its host may be a secret, so messages name a feed by its number and its host.
+Any part of an address but its host may be a secret, so a feed goes by its number and its host.
 """
 
-import asyncio
-import hashlib
-import logging
 import queue
 import threading
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from contextvars import ContextVar
-from dataclasses import replace
 from typing import Protocol
 
 import httpx2
 
-from verifier.backoff import asked_pause, backoff
+from verifier.backoff import backoff, jittered
 from verifier.errors import VerifierError
-from verifier.readers.formats import read_message
+from verifier.model.feeds import FeedState
+from verifier.readers.addresses import Address
+from verifier.readers.fetching import FetchError
 from verifier.readers.identity import digest
-from verifier.readers.lines import MAX_DOCUMENT
-from verifier.readers.outcome import Feed, Outcome, Record, Refusal
+from verifier.readers.outcome import Outcome, Refusal
+from verifier.readers.sites import Round, Stored
 
-TIMEOUT = 30.0  # seconds for a whole fetch, however steadily the bytes trickle in
-MAX_BYTES = MAX_DOCUMENT
-MAX_REDIRECTS = 5
 MAX_PAUSE = 3600.0
 _IDLE_TICK = 1.0
 _FETCHES_AT_ONCE = 16
-_HEADERS = {"User-Agent": "news-relevance-verifier", "Accept-Encoding": "gzip"}
-
-# The client logs every address, and its transport every redirect. Only ours are held back.
-_fetching = ContextVar("fetching", default=False)
-for _name in ("httpx2", "httpcore2.http11", "httpcore2.proxy"):
-    logging.getLogger(_name).addFilter(lambda _: not _fetching.get())
 
 
 class Source(Protocol):
@@ -50,108 +38,76 @@ def is_url(text: str) -> bool:
 
 
 def check_addresses(urls: Sequence[str]) -> None:
-    _feeds(urls)
+    for number, url in enumerate(urls, 1):
+        _parsed(url, number)
 
 
-def fetch_once(urls: Sequence[str]) -> Iterator[Outcome]:
+def fetch_once(urls: Sequence[str], stored: Stored = lambda _: {}) -> Iterator[Outcome]:
     """What the feeds hold now, in the order given. A feed that fails is one Refusal."""
-    return _fetch_all(_feeds(urls))
+    return _fetch_all(_feeds(urls, stored, lambda _: None))
 
 
 def follow(
-    urls: Sequence[str], *, interval: float, stop: threading.Event, folders: Sequence[Source] = ()
+    urls: Sequence[str],
+    *,
+    interval: float,
+    stop: threading.Event,
+    folders: Sequence[Source] = (),
+    stored: Stored = lambda _: {},
+    report: Callable[[FeedState], None] = lambda _: None,
 ) -> Iterator[list[Outcome]]:
     """A list for each fetch that brought a change or failed, and an empty one each idle second."""
-    return _follow([*_feeds(urls), *folders], interval, stop)
-
-
-class _FetchError(Exception):
-    """A cause that holds no part of the address."""
+    return _follow([*_feeds(urls, stored, report), *folders], interval, stop)
 
 
 class _Poller:
-    """One address, and what its last fetch taught."""
+    """Takes an address through its rounds, a step at a time."""
 
-    def __init__(self, url: httpx2.URL, number: int) -> None:
-        self._url = url
-        self._origin = f"feed {number} ({url.netloc.decode()})"
-        self._conditions: dict[bytes, bytes] = {}
-        self._checksum = b""
-        self._failures = 0
-        self._retry_after = 0.0
+    def __init__(
+        self, url: httpx2.URL, number: int, stored: Stored, report: Callable[[FeedState], None]
+    ) -> None:
+        self._state = FeedState(digest(str(url)), f"feed {number} ({url.netloc.decode()})")
+        self._address = Address(url, self._state.name, stored)
+        self._report = report
+        self._round: Round | None = None
+        self._wait = 0.0
+
+    @property
+    def is_in_a_round(self) -> bool:
+        return self._round is not None
 
     def fetch(self) -> list[Outcome]:
-        """The feed's entries, or nothing if it is as it was."""
-        self._retry_after = 0.0
+        self._round, self._wait, now = self._round or self._address.round(), 0.0, time.time()
         try:
-            body = asyncio.run(self._download())
-        except (_FetchError, httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError) as error:
-            self._failures += 1
-            return [Refusal(self._origin, _cause(error))]
-        self._failures = 0
-        if body is None or (checksum := hashlib.sha256(body).digest()) == self._checksum:
-            return []
-        self._checksum = checksum
-        feed = Feed(digest(str(self._url)), self._url.netloc.decode().removeprefix("www."))
-        return [
-            replace(each, feed=feed) if isinstance(each, Record) and each.feed else each
-            for each in read_message(body, self._origin)
-        ]
+            step = next(self._round, None)
+        except (FetchError, VerifierError) as error:
+            self._round, self._wait = None, getattr(error, "retry_after", 0.0)
+            self._state = self._state._replace(failures=self._state.failures + 1, cause=str(error))
+            return [Refusal(self._state.name, str(error))]
+        if step is None:
+            self._round = None
+            self._state = self._state._replace(failures=0, cause="", answered=now)
+        elif isinstance(step, list):
+            self._state = self._state._replace(answered=now, changed=now)
+            return step
+        else:
+            self._wait = step
+        return []
 
     def pause(self, interval: float) -> float:
         """Seconds until the next fetch: doubled by each failure, and as long as the server asks."""
-        return backoff(self._failures, interval, MAX_PAUSE, self._retry_after)
-
-    async def _download(self) -> bytes | None:
-        _fetching.set(True)
-        async with (
-            asyncio.timeout(TIMEOUT),
-            httpx2.AsyncClient(headers=_HEADERS, timeout=None) as client,
-        ):
-            request = client.build_request("GET", self._url, headers=self._conditions)
-            # Followed here, as the client would read a redirect's body with no cap.
-            for _ in range(MAX_REDIRECTS + 1):
-                response = await client.send(request, stream=True)
-                try:
-                    if response.next_request is None:
-                        return await self._body(response)
-                    request = response.next_request
-                finally:
-                    await response.aclose()
-        raise _FetchError(f"it redirects more than {MAX_REDIRECTS} times")
-
-    async def _body(self, response: httpx2.Response) -> bytes | None:
-        if response.status_code == httpx2.codes.NOT_MODIFIED:
-            return None
-        if not response.is_success:
-            self._retry_after = asked_pause(response.headers)
-            phrase = httpx2.codes.get_reason_phrase(response.status_code)
-            raise _FetchError(f"the server answered {response.status_code} {phrase}".strip())
-        body = bytearray()
-        async for chunk in response.aiter_bytes():
-            body += chunk
-            if len(body) > MAX_BYTES:
-                raise _FetchError(f"it is larger than the limit of {MAX_BYTES:,} bytes")
-        asks = {b"etag": b"If-None-Match", b"last-modified": b"If-Modified-Since"}
-        sent = ((name.lower(), value) for name, value in response.headers.raw)
-        self._conditions = {asks[name]: value for name, value in sent if name in asks}
-        return bytes(body)
+        if self.is_in_a_round:
+            return self._wait
+        pause = backoff(self._state.failures, interval, MAX_PAUSE, self._wait)
+        pause = jittered(pause) if self._state.failures else pause
+        self._report(self._state._replace(due=time.time() + pause))
+        return pause
 
 
-def _cause(error: Exception) -> str:
-    """Never a library's own message, which may quote the address."""
-    if isinstance(error, _FetchError):
-        return str(error)
-    if isinstance(error, TimeoutError):
-        return f"no complete answer within {TIMEOUT:g} seconds"
-    if isinstance(error, httpx2.ConnectError):
-        untrusted = "CERTIFICATE" in str(error).upper()
-        return "its certificate is not trusted" if untrusted else "the server cannot be reached"
-    return f"the answer could not be read ({type(error).__name__})"
-
-
-def _feeds(urls: Sequence[str]) -> list[_Poller]:
-    return [_Poller(_parsed(url, number), number) for number, url in enumerate(urls, 1)]
+def _feeds(
+    urls: Sequence[str], stored: Stored, report: Callable[[FeedState], None]
+) -> list[_Poller]:
+    return [_Poller(_parsed(url, n), n, stored, report) for n, url in enumerate(urls, 1)]
 
 
 def _parsed(url: str, number: int) -> httpx2.URL:
@@ -164,8 +120,11 @@ def _parsed(url: str, number: int) -> httpx2.URL:
 
 def _fetch_all(feeds: list[_Poller]) -> Iterator[Outcome]:
     with ThreadPoolExecutor(_FETCHES_AT_ONCE) as pool:
-        for outcomes in pool.map(_Poller.fetch, feeds):
+        for feed, outcomes in zip(feeds, pool.map(_Poller.fetch, feeds), strict=True):
             yield from outcomes
+            while feed.is_in_a_round:
+                time.sleep(feed.pause(0))
+                yield from feed.fetch()
 
 
 # What a feed's thread hands over, and the event that tells it that this was taken.

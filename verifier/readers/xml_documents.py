@@ -10,7 +10,7 @@ from itertools import pairwise
 import webencodings
 from lxml import etree
 
-from verifier.readers import feeds, newsml
+from verifier.readers import feeds, newsml, sitemaps
 from verifier.readers.lines import MAX_DOCUMENT, TOO_LONG
 from verifier.readers.outcome import Outcome, Refusal, quoted
 from verifier.readers.platforms import read_flickr
@@ -56,10 +56,14 @@ def read_xml(content: bytes, name: str) -> Iterator[Outcome]:
         yield from newsml.read_newsml(root, origin_of)
     elif kind in feeds.ROOTS:
         yield from feeds.read_feed(root, [(origin_of(e), e) for e in feeds.entries_of(root)], name)
+    elif kind in sitemaps.ROOTS:
+        yield from sitemaps.read_sitemap(root, name)
     elif kind == "rsp":
         yield from read_flickr(_as_flickr_json(root), name)
     else:
-        yield Refusal(name, f"XML with the root {quoted(kind)} is not NewsML-G2, RSS or Atom")
+        yield Refusal(
+            name, f"XML with the root {quoted(kind)} is not NewsML-G2, RSS, Atom or a sitemap"
+        )
 
 
 def _as_browsers_read_it(document: bytes) -> bytes:

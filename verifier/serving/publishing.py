@@ -220,12 +220,12 @@ def _arrival(item: ItemState) -> int:
 
 
 def _own_links(session: Session, ids: Collection[str]) -> Iterator[Link]:
-    """Each article with the pictures that came in it, whether or not the chain has judged them."""
+    """Each article with its own pictures and comments, whether or not the chain has judged them."""
     holdings = session.items.holders([*ids, *(held.id for held in session.items.held_by(ids))])
     items = session.items.get(key for holding in holdings for key in holding)
     items = {key: item for key, item in items.items() if item.is_live and not item.unjudged}
     for held, holder in holdings:
-        if held in items and holder in items and items[held].kind in PICTURES:
+        if held in items and holder in items and not items[held].kind.is_seed:
             yield Link.between(items[holder], items[held])
 
 

@@ -8,7 +8,6 @@ from functools import cached_property
 from verifier.errors import VerifierError
 from verifier.model.decision import Outcome, Override
 from verifier.model.events import Action, Ruling, first_story, own_thread, story_age
-from verifier.model.item import PICTURES
 from verifier.store import Session
 from verifier.store.decisions import Link
 from verifier.store.items import ItemState
@@ -97,7 +96,7 @@ class Truths:
         ):
             return Override.MERGED
         is_inside = (
-            other.kind in PICTURES and one.kind.is_seed and (other.id, one.id) in self._holdings
+            not other.kind.is_seed and one.kind.is_seed and (other.id, one.id) in self._holdings
         )
         return Override.CAME_INSIDE if is_inside else None
 
@@ -178,8 +177,8 @@ class Truths:
 
     @cached_property
     def _holdings(self) -> set[tuple[str, str]]:
-        """Each of the pictures with each item that it came in."""
-        return self._session.items.holders(i.id for i in self._items if i.kind in PICTURES)
+        """Each picture or comment with each item that it came in."""
+        return self._session.items.holders(i.id for i in self._items if not i.kind.is_seed)
 
     @cached_property
     def _verdicts(self) -> dict[frozenset[str], Link]:

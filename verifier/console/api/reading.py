@@ -1,6 +1,7 @@
 """Related boxes, stories, decisions and the log."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Response
@@ -19,7 +20,7 @@ from verifier.front.threads import Thread, more_on_this, thread_of
 from verifier.linguistics.language_names import asked_language
 from verifier.model.item import Item, Kind
 from verifier.retrieval.search.addresses import at_address
-from verifier.serving.box import related_box
+from verifier.serving.box import Wanted, related_box
 from verifier.serving.cards import cards
 from verifier.serving.events import public_page
 from verifier.serving.items import UnknownItemError, live_items, not_shown, shown
@@ -39,6 +40,10 @@ def related(
     limit: Annotated[int, Query(ge=1, le=100)] = 10,
     more: Annotated[int, Query(ge=0, le=20, description="How many to add from the thread.")] = 0,
     language: Annotated[Text | None, Query(description="Only items in it, such as fr.")] = None,
+    source: Annotated[tuple[Text, ...], Query(description="Only these; may be repeated.")] = (),
+    not_source: Annotated[tuple[Text, ...], Query(description="Not these.")] = (),
+    days: Annotated[float | None, Query(ge=0, le=1e6, description="From the item's date.")] = None,
+    min_score: Annotated[float | None, Query(ge=-1e3, le=1e3)] = None,
 ) -> Response:
     """Fill a related box. Pins come first, then the item's own pictures."""
     if (id is None) == (url is None):
@@ -47,9 +52,12 @@ def related(
         item = shown(session, id) if id else at_address(session, url or "")
         if not item:
             raise UnknownItemError("No item that may be shown has this address.")
-        entries = related_box(session, item, kind, limit, language)
+        wanted = Wanted(kind, language, source, not_source, days, min_score)
+        entries = related_box(session, item, wanted, limit)
         reasons = reasons_for(session, entries)
-        further = more_on_this(session, services.front_page, item, entries, more, language)
+        further = more_on_this(
+            session, services.front_page, item, entries, more, replace(wanted, kinds=())
+        )
         items = live_items(session, (entry.id for entry in (*entries, *further)), item.story)
     box = [
         shapes.BoxCard(**asdict(card), why=why(entry, reasons), more_on_this=entry in further)

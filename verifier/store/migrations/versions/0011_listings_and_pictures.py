@@ -32,6 +32,16 @@ def upgrade() -> None:
         sa.Column("content", sa.Text, nullable=False, comment="JSON"),
     )
     op.create_table(
+        "feeds",
+        sa.Column("id", sa.Text, primary_key=True),
+        sa.Column("name", sa.Text, nullable=False),
+        sa.Column("answered", sa.Double),
+        sa.Column("changed", sa.Double),
+        sa.Column("due", sa.Double, nullable=False),
+        sa.Column("failures", sa.Integer, nullable=False),
+        sa.Column("cause", sa.Text, nullable=False),
+    )
+    op.create_table(
         "looks",
         sa.Column("id", sa.Text, primary_key=True),
         sa.Column(

@@ -2,7 +2,7 @@
 
     python -m benchmarks.streams SET FOLDER
 
-It writes a set for each, which `accuracy.sh` can score: a sparse one, the largest outlet's, the
+It writes a set for each, which `accuracy.py` can score: a sparse one, the largest outlet's, the
 largest thread's, and the items nearest in meaning to that thread, which are on one subject.
 """
 

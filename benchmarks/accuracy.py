@@ -48,7 +48,7 @@ def figures(folder, db, batch_size):
         formed = {key: story for story, keys in news.stories().items() for key in keys}
         boxes = {k: {d.other_than(k) for d in news.related(k, limit=SHOWN)} for k in formed}
     with Store(db) as store, store.reading() as session:
-        threads = session.stories.threads_of(set(formed.values()))
+        threads = session.threads.served(set(formed.values()))
     formed = {key: formed.get(key, key) for key in stories}
     return {
         "wrong": sum(len(box - kin[key]) for key, box in boxes.items())

@@ -1,6 +1,7 @@
 """The verifier from Python."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import closing, suppress
 from datetime import datetime
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any, Self
 
 from threadpoolctl import ThreadpoolController
 
+from verifier.audit.audits import update_frame
 from verifier.engine import Engine
 from verifier.errors import VerifierError
 from verifier.front.top import FrontPage, TopStory
@@ -23,6 +25,7 @@ from verifier.retrieval.collection import Collection
 from verifier.serving.box import Wanted, related_decisions
 from verifier.serving.opening import open_store
 from verifier.settings import Settings
+from verifier.store import StoreUnavailableError
 from verifier.suggestions import Suggestion, suggest
 
 ItemLike = Item | Mapping[str, object]
@@ -48,7 +51,9 @@ class Verifier:
         self.close()
 
     def close(self) -> None:
-        self._store.close()
+        with closing(self._store), suppress(StoreUnavailableError):
+            if "_ingest" in vars(self):  # So that a first report need not read all that was added.
+                update_frame(self._store)
 
     def add(self, items: Iterable[ItemLike]) -> Result:
         """Store, pair and judge items. Bad ones end up in the result's `refusals`."""

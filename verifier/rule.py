@@ -215,6 +215,7 @@ class Signal:
     `reach` is how many times the points of an ordinary signal fitting should expect of it.
     `tells_look_alikes` has it fitted on right pairs given another city, name or year, too.
     `stands_in` for want of a corpus has it fitted on the pairs measured without theirs, too.
+    `heeds_others` has its rule measure a weak link again when other reports arrive.
     """
 
     speaks: Literal["for", "against"]
@@ -224,6 +225,7 @@ class Signal:
     reach: float = 1.0
     tells_look_alikes: bool = False
     stands_in: bool = False
+    heeds_others: bool = False
 
 
 FOR, AGAINST = Signal("for"), Signal("against")

@@ -48,7 +48,7 @@ def consume(
     models: ModelFolder = None,
     index_size: IndexSize = None,
     batch_size: Annotated[
-        int | None, Option(help="The most messages to a transaction.", show_default="64")
+        int | None, Option(help="The most messages to a transaction.", show_default="256")
     ] = None,
 ) -> None:
     """Take items, pairs and verdicts from Kafka, and publish decisions and stories to it.

@@ -14,6 +14,7 @@ from verifier_consumers.broker import Message
 from verifier_consumers.settings import KafkaSettings
 
 _POLL_MS = 500
+_LINGER_MS, _FILLING_SECONDS = 25, 0.25
 _COMMIT_MS = 5000
 _JOIN_SECONDS = 5
 
@@ -38,12 +39,24 @@ class Intake:
             # The client throws away a join that ends between two polls, so leave no gap.
             deadline = time.monotonic() + _JOIN_SECONDS
             while True:
-                polled = self._consumer.poll(_POLL_MS, self._settings.batch_size)
-                if polled or self.is_member or time.monotonic() > deadline:
-                    return [message for messages in polled.values() for message in messages]
+                batch = self._take(_POLL_MS, self._settings.batch_size)
+                if batch or self.is_member or time.monotonic() > deadline:
+                    return self._filled(batch)
         except KafkaError:
             self.close()
             raise
+
+    def _filled(self, batch: list[Message]) -> list[Message]:
+        """A short wait for more, since an item costs a third as much in company."""
+        deadline = time.monotonic() + _FILLING_SECONDS
+        while 0 < len(batch) < self._settings.batch_size and time.monotonic() < deadline:
+            if not (more := self._take(_LINGER_MS, self._settings.batch_size - len(batch))):
+                break
+            batch += more
+        return batch
+
+    def _take(self, wait_ms: int, most: int) -> list[Message]:
+        return [m for messages in self._consumer.poll(wait_ms, most).values() for m in messages]
 
     def positions(self) -> dict[Any, int]:
         """For each of our partitions, the offset after all that `poll` has handed out."""
@@ -67,7 +80,9 @@ class Intake:
         return True
 
     def put_back(self, partition: Any, offset: int) -> None:
-        self._consumer.seek(partition, offset)
+        # It may have gone to another worker while the batch was filling.
+        if partition in self._consumer.assignment():
+            self._consumer.seek(partition, offset)
 
     def pause_only(self, partitions: Collection[Any]) -> None:
         if self._consumer:

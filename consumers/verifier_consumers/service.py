@@ -11,12 +11,14 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.process import BaseProcess
 
+from verifier.audit.audits import update_frame
 from verifier.chores import doing_chores
 from verifier.commands.display.terminal import COULD_NOT_RUN
 from verifier.engine import Engine
 from verifier.errors import VerifierError
 from verifier.ingest import Ingest
 from verifier.serving.opening import open_store
+from verifier.store import Store, StoreUnavailableError
 from verifier_consumers import broker, endpoints, logs, recovery
 from verifier_consumers.health import Health, StoppedError
 from verifier_consumers.metrics import Metrics
@@ -24,6 +26,8 @@ from verifier_consumers.monitor import Monitor
 from verifier_consumers.relay import Relay
 from verifier_consumers.settings import KafkaSettings
 from verifier_consumers.worker import Worker
+
+_COUNTING_PAUSE = 60
 
 log = logging.getLogger(__name__)
 
@@ -57,6 +61,7 @@ def _work(settings: KafkaSettings, number: int, health: Health) -> None:
         log.info("Consuming %s into %s", ", ".join(settings.inputs), store.name)
 
         worker_done = threading.Event()
+        threading.Thread(target=_keep_counting, args=(store, worker_done), daemon=True).start()
         with doing_chores(store, settings), ThreadPoolExecutor() as threads:
 
             def beside(work: Callable[[], None]) -> Future[None]:
@@ -73,6 +78,13 @@ def _work(settings: KafkaSettings, number: int, health: Health) -> None:
                 worker_done.set()
         relay.result()
         monitor.result()
+
+
+def _keep_counting(store: Store, stop: threading.Event) -> None:
+    """So that a first `verifier report` does not have to read the whole log."""
+    while not stop.wait(_COUNTING_PAUSE):
+        with suppress(StoreUnavailableError):
+            update_frame(store)
 
 
 def run_workers(settings: KafkaSettings) -> None:

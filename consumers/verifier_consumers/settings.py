@@ -18,6 +18,7 @@ class KafkaSettings(Settings):
     brokers: str | None = Field(default=None, pattern=f"^{_ADDRESS}(, ?{_ADDRESS})*$")
     group: str = Field(default="verifier", min_length=1, max_length=200)
     workers: int = Field(default=1, ge=1, le=256)
+    batch_size: int = Field(default=256, ge=1, le=2000)
     session_timeout: float = Field(default=20, ge=1, le=290)
     stall_timeout: float = Field(default=180, ge=1)
 

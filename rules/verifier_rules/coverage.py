@@ -16,9 +16,9 @@ _HEARD, _NAMED = 3, 2
 
 
 @rule(
-    same_circle=Signal("for", _USUAL_SHARE, reach=2),
-    ties=Signal("for", reach=2),
-    outranked=Signal("against", reach=2),
+    same_circle=Signal("for", _USUAL_SHARE, reach=2, heeds_others=True),
+    ties=Signal("for", reach=2, heeds_others=True),
+    outranked=Signal("against", reach=2, heeds_others=True),
     too_few=Signal("against", reach=4, stands_in=True),
     own_wording=Signal("for", reach=4, stands_in=True),
     own_meaning=Signal("for", reach=4, stands_in=True),

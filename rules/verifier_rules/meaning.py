@@ -8,7 +8,10 @@ RELATED = 0.45
 _VERY_CLOSE = 0.7
 
 
-@rule(similarity=Signal("for", RELATED, reach=3), beats_rivals=Signal("for", reach=2))
+@rule(
+    similarity=Signal("for", RELATED, reach=3),
+    beats_rivals=Signal("for", reach=2, heeds_others=True),
+)
 def meaning(pair: Pair) -> Iterator[Finding]:
     cosine = pair.likeness.meaning
     yield Finding("similarity", cosine, how_close(cosine))

@@ -18,7 +18,7 @@ _USUAL_HEADLINE_LIKENESS = 0.45
 
 @rule(
     overlap=FOR,
-    beats_rivals=FOR,
+    beats_rivals=Signal("for", heeds_others=True),
     leads=FOR,
     covered=Signal("for", _USUAL_COVERAGE),
     headline_words=FOR,

@@ -41,7 +41,8 @@ def test_the_demo_shows_stories_media_and_a_waterfall(demo):
 def test_looking_things_up(demo):
     _, db = demo
     related = lines(verifier("related", "fire-leeds-1", "--db", db, "--format", "json").stdout)
-    assert [d["score"] for d in related] == sorted((d["score"] for d in related), reverse=True)
+    *scores, _ = (d["score"] for d in related)
+    assert scores == sorted(scores, reverse=True) and related[-1]["kind"] == "comment"
     assert {d["decision"] for d in related} == {"PASSED"}
     assert all(d["seq"] and d["story"] for d in related)
 
@@ -107,7 +108,8 @@ def test_a_killed_run_loses_and_doubles_nothing(tmp_path):
         decisions = [event for event in logged(store) if isinstance(event, Decision)]
         assert len(session.items.get(ITEMS)) == len(ITEMS)
     assert [line["seq"] for line in lines(out.read_text("utf-8"))] == [d.seq for d in decisions]
-    assert len({decision.id for decision in decisions}) == len(decisions)
+    # Only a second look that turns a pair may decide it again.
+    assert len({(decision.id, decision.passed) for decision in decisions}) == len(decisions)
 
 
 @pytest.fixture

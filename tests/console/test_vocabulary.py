@@ -64,7 +64,8 @@ def test_one_page_accepts_what_every_learner_proposes(taught, client):
     answer(client, "senses", "1")
     answer(client, "terms", "croup", concept="health")
     page = answer(client, "nodes", " > ".join(NODE)).text
-    assert not any(text in page for text in ("gothopolis", "A few words", "croup"))
+    assert page.count("gothopolis") == page.count("place, also gothopolis") == 1
+    assert not any(text in page for text in ("A few words", "croup"))
     with taught.store.reading() as session:
         assert accepted_names(session).names == (KnownName("place", "New York", ("gothopolis",)),)
         assert session.versions.active()[Asset.SENSES] == 1

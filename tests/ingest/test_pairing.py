@@ -178,3 +178,16 @@ def test_a_storys_pictures_are_judged_with_each_of_its_articles(quick, order):
         links = session.decisions.links_of([photo])
     assert {link.seed for link in links if link.measured} == {*articles}
     assert {*related(quick.store, photo)} == {link.seed for link in links if link.margin >= 0}
+
+
+def test_a_second_look_asks_again_only_the_rules_that_heed_other_reports(ingest):
+    ids = "fire-leeds-1", "fire-leeds-2"
+    send(ingest, *map(ITEMS.get, ids))
+    with ingest.store.reading() as session:
+        pairing, link = ingest.pairing(session), session.decisions.link(*ids)
+        pairing.sides(ids)
+        whole = pairing.fresh(link)
+        before = dict(pairing.chain.seconds_by_rule)
+        assert pairing.fresh(link, whole) == whole
+    asked = {name for name, taken in pairing.chain.seconds_by_rule.items() if taken > before[name]}
+    assert asked == {"coverage", "meaning", "wording"}

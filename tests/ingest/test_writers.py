@@ -159,10 +159,10 @@ def test_no_items_break_the_pipeline_or_leave_the_store_inconsistent(ingest, sto
         assert (key in ingest.recent.index) == state.is_live
 
 
-def test_extra_is_stored_but_not_kept_in_memory(ingest):
-    send(ingest, {"id": "a", "title": "Ferry runs aground", "layout": "wide"})
+def test_a_large_extra_is_stored_but_not_kept_in_memory(ingest):
+    send(ingest, {"id": "a", "title": "Ferry runs aground", "layout": "wide" * 2000})
     with ingest.store.reading() as session:
-        assert session.documents.items(["a"])["a"].extra == {"layout": "wide"}
+        assert session.documents.items(["a"])["a"].extra == {"layout": "wide" * 2000}
         assert ingest.pairing(session).sides(["a"])["a"].profile.item.extra is None
 
 

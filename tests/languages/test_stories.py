@@ -219,7 +219,7 @@ from verifier.analysis import models
 from verifier.analysis.languages.lexicon import lexicon_of
 assert verify({REPORTS["en"]}, {REPORTS["en"] | {"id": "b"}}).passed
 from verifier.settings import Settings
-print(models.multilingual(Settings().models)._embedder, lexicon_of.cache_info().currsize)
+print(models.multilingual(Settings().models)._model, lexicon_of.cache_info().currsize)
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "None 0\n"
 

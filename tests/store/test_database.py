@@ -7,15 +7,18 @@ from pkgutil import iter_modules
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import create_engine, text
+from sqlalchemy import create_engine, event, text
 
 import verifier.store
-from tests.news import send
+from tests.news import sample, send
 from tests.servers import free_port
+from verifier.editorial.verdicts import give_verdict
 from verifier.errors import VerifierError
+from verifier.model.decision import Outcome
 from verifier.store import Store, StoreUnavailableError
 from verifier.store.database import VERSION_TABLE
 from verifier.store.schema import metadata
+from verifier.store.writers.measured import Measured
 
 
 @pytest.fixture
@@ -72,3 +75,24 @@ def test_a_schema_of_another_release_is_an_outage_and_nobodys_bad_record(ingest,
     connection.commit()
     with pytest.raises(StoreUnavailableError):
         send(ingest, "fire-leeds-1")
+
+
+def test_under_the_lock_a_question_is_asked_again_only_after_a_write(ingest, store):
+    send(ingest, sample("fire-leeds-1"), sample("fire-leeds-2"))
+    asked, ids = [], ["fire-leeds-1", "fire-leeds-2"]
+    event.listen(store._engine, "before_cursor_execute", lambda *call: asked.append(call[2]))
+    with store.writing() as session:
+
+        def read(keys):
+            originals = [item.copy_of for item in session.items.get(keys).values()]
+            return originals, len(session.decisions.verdicts_on_texts(keys))
+
+        assert read(ids) == ([None, None], 0)
+        asked.clear()
+        assert read(ids[1:]) == ([None], 0) and not asked
+        give_verdict(session, "ana", *ids, Outcome.FAILED)
+        session.of(Measured).mark_copies({ids[1]: "another"})
+        assert read(ids) == ([None, "another"], 1)
+        assert session.decisions.verdicts_on_texts(["another"])
+        session.of(Measured).mark_copies({ids[1]: None})
+        assert not session.decisions.verdicts_on_texts(["another"])

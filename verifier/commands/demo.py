@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Option, Typer
 
-from verifier.commands.display.terminal import console
+from verifier.commands.display.terminal import console, note
 from verifier.commands.options import ModelFolder, Panel
 from verifier.commands.top import print_front_page
 
@@ -27,37 +27,28 @@ def demo(
     """Run a fictional sample, and show its front page and three breakdowns."""
     from verifier.api import Verifier
     from verifier.commands.display.waterfall import waterfall
-    from verifier.readers import Record, read_inputs
 
-    records = read_inputs([str(SAMPLE), str(SAMPLE_IN_OTHER_LANGUAGES)])
-    items = {r.item.id: r.item for r in records if isinstance(r, Record)}
     screen = console()
     with Verifier(db, models=models, pixels=False) as verifier:
-        verifier.add(items.values())
+
+        def explain(why: str, seed: str, candidate: str) -> None:
+            screen.print(f"Why {why}:\n", waterfall(verifier.explain(seed, candidate)))
+
+        verifier.run(SAMPLE)
         verifier.run(SAMPLE_PICTURES)
-        screen.print(
-            f"\n{len(items)} fictional items. No person, outlet or event in them is real.\n"
-        )
-        screen.print("The week's front page:\n")
+        screen.print("\nThe front page of a fictional week. No person, outlet or event is real.\n")
         print_front_page(verifier.top(hours=7 * 24))
         screen.print()
+        explain("this photo is attached", "fire-leeds-1", "fire-leeds-photo")
+        explain("two look-alike fires stay apart", "fire-bristol-1", "fire-leeds-1")
         screen.print(
-            "Why this photo is attached:\n",
-            waterfall(verifier.explain("fire-leeds-1", "fire-leeds-photo")),
+            "To open it in the editors' console, run this and visit "
+            f"http://127.0.0.1:8000/?hours=168\n\n    {_command()} serve --db {shlex.quote(db)}\n",
+            soft_wrap=True,
         )
-        screen.print(
-            "Why two look-alike fires stay apart:\n",
-            waterfall(verifier.explain("fire-bristol-1", "fire-leeds-1")),
-        )
-        screen.print(
-            "Why a German and a Spanish report are one story:\n",
-            waterfall(verifier.explain("ferry-bergen-es", "ferry-bergen-de")),
-        )
-    screen.print(
-        "To open it in the editors' console, run this and visit http://127.0.0.1:8000/?hours=168\n\n"
-        f"    {_command()} serve --db {shlex.quote(db)}",
-        soft_wrap=True,
-    )
+        note("Other languages come last. The first time they download 470 MB; Ctrl+C skips them.")
+        verifier.run(SAMPLE_IN_OTHER_LANGUAGES)
+        explain("a German and a Spanish report are one story", "ferry-bergen-es", "ferry-bergen-de")
 
 
 def _command() -> str:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from verifier.model.item import Item
 
 _LONGEST_LABEL = 80
+_MOST_IN_A_TABLE = 10_000
 
 app = Typer()
 
@@ -141,6 +142,9 @@ def stories(
             print_branches(top, {key: label(item) for key, item in reports.items()}, output)
             return
         rows = [{"id": item, "story": story} for item, story in session.stories.membership()]
+        if output is Format.TABLE and len(rows) > _MOST_IN_A_TABLE:
+            note(f"The latest {_MOST_IN_A_TABLE:,} of {len(rows):,}; --format tsv lists all.")
+            rows = rows[-_MOST_IN_A_TABLE:]
         threads = session.threads.served(row["story"] for row in rows)
         rows = [row | {"thread": threads[row["story"]]} for row in rows]
         if output is not Format.TABLE:

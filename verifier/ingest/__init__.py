@@ -132,8 +132,8 @@ class Ingest:
 
     def pairing(self, session: Session) -> Pairing:
         """Caught up with the store: its items, and the weights and knowledge in force."""
-        self._use_versions_in_force(session)
         self.recent.catch_up(session)
+        self._use_versions_in_force(session)
         return Pairing(session, self.recent, self.engine.chain)
 
     def _accept(
@@ -191,7 +191,8 @@ class Ingest:
             return Result(refusals=refusals)
         # 4. Commit it all, unless other weights or knowledge have come into force meanwhile.
         with self._locked() as session:
-            if session.versions.active() == self.engine.versions:
+            is_as_read = session.log.head() == self.recent.follower.seq
+            if is_as_read or session.versions.active() == self.engine.versions:
                 judged = Judged(items, new, draft, frozenset(doubted), joins)
                 judged = brought_up_to_date(session, pairing, judged)
                 events = commit(session, pairing, judged, self._quiet_for(session, origins))

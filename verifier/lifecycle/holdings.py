@@ -55,7 +55,7 @@ class Holdings:
         self.before |= found
         self.states |= sorted(found.items(), key=lambda each: each[1].received)
         self.holdings_before |= (holdings := session.items.holders(touched))
-        self.claims |= session.items.holders(touched, only_claimed=True)
+        self.claims |= session.items.holders(dict(holdings), only_claimed=True)
         for item, holder in holdings:
             self._hold(item, holder)
         self._outside |= session.items.get({*holders, *(by for _, by in holdings)} - touched)

@@ -88,12 +88,14 @@ class Pairing:
     def read(self, ids: Iterable[str]) -> None:
         self.states |= self.session.items.get(key for key in ids if key not in self.states)
 
-    def fresh(self, link: Link) -> Decision | None:
+    def fresh(self, link: Link, earlier: Decision | None = None) -> Decision | None:
         """None if an item has lost its text, or a rule raises."""
         if link.seed not in self._sides or link.candidate not in self._sides:
             return None
         try:
-            return self.chain.judge(Pair(self._sides[link.seed], self._sides[link.candidate]))
+            return self.chain.judge(
+                Pair(self._sides[link.seed], self._sides[link.candidate]), earlier
+            )
         except RuleError as error:
             log.error("A pair is not judged: %s", error)
             if not any([self._breaks_a_rule(link.seed), self._breaks_a_rule(link.candidate)]):

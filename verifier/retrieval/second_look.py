@@ -17,10 +17,13 @@ def look_again(pairing: Pairing, arrivals: Sequence[ItemState]) -> set[str]:
     doubted: set[str] = set()
     weak = _weak_links(pairing, partners - {item.id for item in arrivals})
     pairing.sides(end for link in weak for end in (link.seed, link.candidate))
+    stored = pairing.session.decisions.findings(weak).items()
+    earlier = {key: old for key, old in stored if pairing.chain.measures_like(old)}
     for link, margin in weak.items():
         ends = {link.seed, link.candidate}
         doubted |= ends & partners
-        if not (now := pairing.fresh(link)) or (margin < 0 <= now.margin < tuning.margin_to_turn):
+        now = pairing.fresh(link, earlier.get(link.id))
+        if not now or (margin < 0 <= now.margin < tuning.margin_to_turn):
             continue
         pairing.note(link, now.margin)
         if now.passed != (margin >= 0):

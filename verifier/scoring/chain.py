@@ -57,17 +57,20 @@ class Chain:
         if unweighed := sorted(signals.keys() - weights.kinds[Kind.ARTICLE].curves.keys()):
             log.warning("No weights for %s: they earn 0 until you run `verifier fit`", unweighed)
 
-    def judge(self, pair: Pair) -> Decision:
-        return weigh(self.measure(pair), self.weights, self.version)
+    def judge(self, pair: Pair, earlier: Decision | None = None) -> Decision:
+        return weigh(self.measure(pair, earlier), self.weights, self.version)
 
-    def measure(self, pair: Pair) -> Decision:
-        """The findings, as a decision whose rows have no points yet."""
+    def measure(self, pair: Pair, earlier: Decision | None = None) -> Decision:
+        """The findings, as rows without points. `earlier` ones stand unless they heed others."""
         seed, candidate = pair.seed.profile, pair.candidate.profile
         kind = candidate.item.kind
         rows = [
             Row("prior", kind.value, pair.brevity, 0.0, f"Where every {kind} of this length starts")
         ]
         for rule in self.rules:
+            if earlier and not any(signal.heeds_others for signal in rule.signals.values()):
+                rows += (row for row in earlier.breakdown if row.rule == rule.name)
+                continue
             started = time.perf_counter()
             for finding in measure(rule, pair):
                 value = None if finding.value is None else round(float(finding.value), 4)

@@ -28,7 +28,7 @@ from verifier.store.items import Items
 from verifier.store.log import Log
 from verifier.store.rulings import Rulings
 from verifier.store.stories import Stories
-from verifier.store.table import Gateway
+from verifier.store.table import Gateway, forget_what_changes
 from verifier.store.threads import Threads
 from verifier.store.versions import Versions
 
@@ -86,7 +86,7 @@ class Store:
         if self._is_sqlite and not create and not Path(self.name).exists():
             raise VerifierError(f"There is no store at {self.name}. `verifier run` makes one.")
         self._engine = _sqlite_engine(url) if self._is_sqlite else _postgresql_engine(url)
-        event.listen(self._engine, "before_execute", _refuse_writes_in_reading)
+        event.listen(self._engine, "before_execute", _note_a_write)
         try:
             self._migrate(after_upgrade)
         except StoreUnavailableError as error:
@@ -186,9 +186,11 @@ class Store:
             connection.commit()
 
 
-def _refuse_writes_in_reading(connection: Connection, statement: object, *_: object) -> None:
-    if isinstance(statement, UpdateBase) and connection.get_execution_options().get(_ONLY_READS):
-        raise RuntimeError("Store.reading() is for reading; use Store.writing().")
+def _note_a_write(connection: Connection, statement: object, *_: object) -> None:
+    if isinstance(statement, UpdateBase):
+        if connection.get_execution_options().get(_ONLY_READS):
+            raise RuntimeError("Store.reading() is for reading; use Store.writing().")
+        forget_what_changes(connection, statement.table)
 
 
 def _url(location: str) -> URL:
@@ -212,6 +214,7 @@ def _sqlite_engine(url: URL) -> Engine:
     def configure(connection: sqlite3.Connection, record: object) -> None:
         for pragma in (
             "page_size=16384",
+            "cache_size=-32768",  # in KiB
             "journal_mode=WAL",
             "synchronous=FULL",
             "secure_delete=ON",

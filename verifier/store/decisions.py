@@ -98,8 +98,8 @@ class Decisions(Gateway):
         return {link.id: link for link in _links(self._rows(_LINKS, pairs.c.id, pair_ids))}
 
     def links_of(self, item_ids: Iterable[str], *, only_passed: bool = False) -> list[Link]:
-        ids, query = list(item_ids), _PASSED_LINKS if only_passed else _LINKS
-        rows = self._rows(query, pairs.c.seed, ids) + self._rows(query, pairs.c.candidate, ids)
+        query = _PASSED_LINKS if only_passed else _LINKS
+        rows = self._rows(query, (pairs.c.seed, pairs.c.candidate), item_ids)
         return sorted(set(_links(rows)), key=lambda link: (link.seq, link.id))
 
     def formed_pictures(self, stories: Iterable[str]) -> list[tuple[str, str, float]]:
@@ -115,8 +115,7 @@ class Decisions(Gateway):
 
     def verdicts_on_texts(self, originals: Iterable[str]) -> dict[frozenset[str], Link]:
         """For two texts, by their originals, the link with the latest verdict on any copies."""
-        ids, columns = list(originals), (_SEED.c.id, _SEED.c.copy_of)
-        rows = [row for column in columns for row in self._rows(_VERDICTS_WITH_TEXTS, column, ids)]
+        rows = self._rows(_VERDICTS_WITH_TEXTS, (_SEED.c.id, _SEED.c.copy_of), originals)
         rows.sort(key=lambda row: row.verdict_seq)
         return {frozenset(row[-2:]): link for row, link in zip(rows, _links(rows), strict=True)}
 

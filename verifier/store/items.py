@@ -163,7 +163,10 @@ _DUE = (
 
 class Items(Gateway):
     def get(self, ids: Iterable[str]) -> dict[str, ItemState]:
-        return {s.id: s for s in item_states(self._rows(ITEMS, items.c.id, ids))}
+        ids, known = list(ids), self._known(ITEMS)
+        unread = self._rows(ITEMS, items.c.id, (key for key in ids if key not in known))
+        known.update((state.id, state) for state in item_states(unread))
+        return {key: known[key] for key in ids if key in known}
 
     def at_address(self, url: str) -> list[ItemState]:
         """The live ones, in order of arrival."""
@@ -172,8 +175,8 @@ class Items(Gateway):
 
     def pictures_at(self, keys: Iterable[str | None]) -> list[ItemState]:
         """The photos and videos, live or not, with any of these picture or thumbnail keys."""
-        keys, columns = list(filter(None, keys)), (items.c.picture_key, items.c.thumbnail_key)
-        rows = [row for column in columns for row in self._rows(_PICTURES, column, keys)]
+        columns = items.c.picture_key, items.c.thumbnail_key
+        rows = self._rows(_PICTURES, columns, filter(None, keys))
         return list(dict.fromkeys(item_states(rows)))
 
     def stories_with_thumbnails(self, keys: Iterable[str]) -> set[str]:

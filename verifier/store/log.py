@@ -39,14 +39,15 @@ class Log(Gateway):
     def lock(self) -> None:
         """Updating the counter row is the write lock, on either database."""
         self._begin_knowing()
-        self._known["head"] = self._connection.execute(_LOCK).scalar_one()
+        head = self._connection.execute(_LOCK).scalar_one()
+        self._known(_HEAD)["head"] = head
 
     def head(self) -> int:
-        return int(self._known.get("head") or self._connection.execute(_HEAD).scalar_one())
+        return int(self._known(_HEAD).get("head") or self._connection.execute(_HEAD).scalar_one())
 
     def move_head(self, seq: int) -> None:
         self._connection.execute(_MOVE_HEAD, {"head": seq})
-        self._known["head"] = seq
+        self._known(_HEAD)["head"] = seq
 
     def append(self, entries: Iterable[Logged], is_quiet: Quiet = never) -> list[Logged]:
         """Number and log entries, under the lock. Quiet ones are not published."""

@@ -65,8 +65,8 @@ class Rulings(Gateway):
         return [Cover(row.item, _decode(row.event), row.is_named, row.formed) for row in rows]
 
     def naming(self, stories: Iterable[str]) -> set[Ruling]:
-        ids, columns = list(stories), (rulings.c.story, rulings.c.previous)
-        return {_decode(row.event) for c in columns for row in self._rows(_IN_FORCE, c, ids)}
+        rows = self._rows(_IN_FORCE, (rulings.c.story, rulings.c.previous), stories)
+        return {_decode(row.event) for row in rows}
 
     def get(self, seq: int) -> Ruling | None:
         return next(
@@ -83,7 +83,7 @@ class Rulings(Gateway):
 
     def exist(self) -> bool:
         """Whether any was ever made."""
-        known = self._known
+        known = self._known(_ANY)
         if "has_rulings" not in known:
             known["has_rulings"] = self._connection.scalar(_ANY) is not None
         return bool(known["has_rulings"])

@@ -51,8 +51,7 @@ class Stories(Gateway):
 
     def redirects(self, ids: Iterable[str]) -> dict[str, Redirect]:
         """Those from these stories, and those to them."""
-        ids, query = list(ids), _REDIRECTS
-        rows = self._rows(query, stories.c.id, ids) + self._rows(query, stories.c.merged_into, ids)
+        rows = self._rows(_REDIRECTS, (stories.c.id, stories.c.merged_into), ids)
         return {row.id: Redirect(row.merged_into, bool(row.is_retired)) for row in rows}
 
     def stamps(self, ids: Iterable[str]) -> dict[str, int]:

@@ -17,36 +17,44 @@ from sqlalchemy import (
     Select,
     Table,
     bindparam,
+    or_,
 )
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.sql.util import find_tables
 
 _PARAMETERS_A_QUERY = 2000
 _KNOWN_UNDER_LOCK = "verifier_known_under_lock"
 
 AnyStruct = TypeVar("AnyStruct", bound=msgspec.Struct)
 Query = Select[*tuple[Any, ...]]
+Columns = ColumnElement[Any] | tuple[ColumnElement[Any], ...]
 
 
 class Gateway:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
-    @property
-    def _known(self) -> dict[str, Any]:
-        """Facts that cannot change while the lock is held. Without the lock, always empty."""
-        known: dict[str, Any] = self._connection.get_execution_options().get(_KNOWN_UNDER_LOCK, {})
-        return known
+    def _known(self, query: Query, topic: object = None) -> dict[Any, Any]:
+        """Under the lock, what a query has shown, until we write to its tables. Else empty."""
+        known = _known_to(self._connection).setdefault(_tables_of(query), {})
+        found: dict[Any, Any] = known.setdefault((query, topic), {})
+        return found
 
     def _begin_knowing(self) -> None:
         self._connection.execution_options(**{_KNOWN_UNDER_LOCK: {}})
 
-    def _rows(self, query: Query, column: ColumnElement[Any], among: Iterable[Any]) -> list[Any]:
-        """The query's rows whose column has one of any number of values."""
+    def _rows(self, query: Query, where: Columns, among: Iterable[Any]) -> list[Any]:
+        """The query's rows that have one of any number of values in a column, or any of several."""
         rows: list[Any] = []
-        for part in chunked(among):
-            is_one = len(part) == 1
-            given = {"among": part[0] if is_one else part}
-            rows += self._connection.execute(_narrowed(query, column, is_one), given).all()
+        known = self._known(query, where)
+        for part in chunked(value for value in among if known.get((value,)) != []):
+            if (key := tuple(part)) not in known:
+                is_one = len(part) == 1
+                given = {"among": part[0] if is_one else part}
+                known[key] = self._connection.execute(_narrowed(query, where, is_one), given).all()
+                if not known[key]:
+                    known.update(((value,), []) for value in part)
+            rows += known[key]
         return rows
 
     def _set(self, column: Column[Any], values: Mapping[str, Any]) -> None:
@@ -72,10 +80,27 @@ class Gateway:
             self._connection.execute(_delete(column), {"among": part})
 
 
+def forget_what_changes(connection: Connection, table: object) -> None:
+    known = _known_to(connection)
+    for tables in [tables for tables in known if table in tables]:
+        del known[tables]
+
+
+def _known_to(connection: Connection) -> dict[frozenset[object], dict[object, Any]]:
+    return connection.get_execution_options().get(_KNOWN_UNDER_LOCK, {})  # type: ignore[no-any-return]
+
+
 @lru_cache(maxsize=200)
-def _narrowed(query: Query, column: ColumnElement[Any], is_one: bool) -> Query:
+def _tables_of(query: Query) -> frozenset[object]:
+    found = find_tables(query, check_columns=True)
+    return frozenset(getattr(table, "element", table) for table in found)
+
+
+@lru_cache(maxsize=200)
+def _narrowed(query: Query, where: Columns, is_one: bool) -> Query:
     among: BindParameter[Any] = bindparam("among", expanding=not is_one)
-    return query.where(column == among if is_one else column.in_(among))
+    columns = where if isinstance(where, tuple) else (where,)
+    return query.where(or_(*(c == among if is_one else c.in_(among) for c in columns)))
 
 
 @cache

@@ -83,9 +83,14 @@ def _start_of_its_name(run: re.Match[str], gazetteer: Gazetteer) -> int:
         or (pieces(run[0])[:1] and pieces(run[0])[0].sort is not Sort.UNKNOWN)
         or gazetteer.named(f"{first} {rest[0]}")
         or (ordinary.issuperset(map(fold, rest)) and not _DESCRIBES.search(word))
-        or re.search(rf"[a-z,] {re.escape(first)} ", text)
+        or _stands_mid_sentence(first, text)
     )
     return run.start() + (0 if is_part_of_it else len(first) + 1)
+
+
+def _stands_mid_sentence(word: str, text: str) -> bool:
+    *before, _ = text.split(f" {word} ")
+    return any("a" <= part[-1:] <= "z" or part.endswith(",") for part in before)
 
 
 def _accepted_names(text: str, known: KnownNames, gazetteer: Gazetteer) -> tuple[Names, str]:
@@ -220,7 +225,8 @@ def _is_name(words: Words, spans: list[Span], page: Page) -> bool:
     if len(words) == 1 and stem(words[0]) not in _ordinary_stems():
         return True
     if len(words) == 1 and words[0] in ordinary:
-        is_a_word_here = re.search(rf"\b{re.escape(words[0])}\b", page.text[: page.lead_end])
+        lead = page.text[: page.lead_end]
+        is_a_word_here = words[0] in lead and re.search(rf"\b{re.escape(words[0])}\b", lead)
         if is_a_word_here or _DESCRIBES.search(words[0]):
             return False
     before = (page.text[max(start - 2, 0) : start] for start, _ in spans[:5])

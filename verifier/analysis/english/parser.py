@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from functools import lru_cache
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import spacy
+from spacy import attrs
 from spacy.pipeline import Lemmatizer, TrainablePipe
 from spacy.tokens import Token as SpacyToken
 from thinc.api import NumpyOps
@@ -18,6 +19,7 @@ from verifier.linguistics.words import Span, fold
 _INFLECTED = {"NNS": "noun", "JJR": "adj", "JJS": "adj"} | dict.fromkeys(
     ("VBD", "VBG", "VBN", "VBZ"), "verb"
 )
+_FEATURES_READ = attrs.NORM, attrs.PREFIX, attrs.SUFFIX, attrs.SHAPE, attrs.IS_SPACE
 _WORDS_REMEMBERED = 40_000
 _PRESENT = {"am": "be", "are": "be", "'m": "be", "'re": "be", "'ve": "have"}
 
@@ -32,6 +34,9 @@ class Parser:
         for _, component in self._nlp.pipeline:
             for layer in cast(TrainablePipe, component).model.walk():
                 layer.ops = arithmetic
+        # For each new word spaCy works out two dozen features, of which the model reads these.
+        vocabulary = cast(Any, self._nlp.vocab)
+        vocabulary.lex_attr_getters = {k: vocabulary.lex_attr_getters[k] for k in _FEATURES_READ}
         self._one_at_a_time = threading.Lock()
         # spaCy's own lemmatizer scans its dictionary as a list, a tenth of a millisecond a word.
         table = cast(Lemmatizer, self._nlp.get_pipe("lemmatizer")).lookups.get_table

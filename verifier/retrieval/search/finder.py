@@ -94,9 +94,10 @@ class OneOffFinder(Finder):
 
     def _prepared(self, session: Session, query: str) -> tuple[Postings, Readings]:
         sizes = session.gists.sizes()
-        asked, postings = _read(query, sizes), Postings(SEARCHED_ITEMS, sum(sizes.values()))
+        asked = _read(query, sizes)
         if len(keys := set[int]().union(*asked)) > _MOST_WORDS_FOR_THE_DATABASE:
             return super()._prepared(session, query)
+        postings = Postings(SEARCHED_ITEMS, sum(sizes.values()), list(keys))
         found = session.gists.with_any(keys, self._follower.routes)
         postings.update((), sorted(found, key=lambda entry: entry.recency))
         return postings, asked

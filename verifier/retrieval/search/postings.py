@@ -27,7 +27,7 @@ Readings = dict[frozenset[int], list[str]]
 class _Segment:
     """The postings of up to a thousand items, sorted by term."""
 
-    def __init__(self, entries: Sequence[IndexEntry]) -> None:
+    def __init__(self, entries: Sequence[IndexEntry], only: Sequence[int] = ()) -> None:
         self.ids = [entry.id for entry in entries]
         self.kinds = np.array([_KINDS[entry.kind] for entry in entries], np.int8)
         self.languages = np.array([entry.language for entry in entries], str)
@@ -36,6 +36,9 @@ class _Segment:
         terms = np.frombuffer(b"".join(entry.packed_terms for entry in entries), TERM)
         sizes = np.array([len(entry.packed_terms) // TERM.itemsize for entry in entries], int)
         rows = np.repeat(np.arange(len(entries), dtype=np.uint16), sizes)
+        if only:
+            kept = np.flatnonzero(np.isin(terms["key"].copy(), np.array(only, np.uint32)))
+            terms, rows = terms[kept], rows[kept]
         counts = terms["count"] + _ZONE_BONUS[terms["zone"]]
         damping = _SATURATION * (1 - _LENGTH_PENALTY + _LENGTH_PENALTY * sizes / _USUAL_TERMS)
         order = np.argsort(terms["key"])
@@ -62,9 +65,9 @@ class _Segment:
 class Postings:
     """Full segments never change, but for marks on what has left; the last is rebuilt."""
 
-    def __init__(self, capacity: int, among: int = 0) -> None:
-        """`among` is how many items there are, if it is given only some."""
-        self._among = among
+    def __init__(self, capacity: int, among: int = 0, only: Sequence[int] = ()) -> None:
+        """If it is given just the items with `only` these terms, there are `among` in all."""
+        self._among, self._only = among, only
         self.languages: set[str] = set()
         self._capacity = capacity
         self._full: list[_Segment] = []
@@ -84,7 +87,7 @@ class Postings:
             self.languages.add(entry.language)
             if len(self._latest) == _SEGMENT_SIZE:
                 self._seal()
-        self._open = _Segment(list(self._latest.values()))
+        self._open = _Segment(list(self._latest.values()), self._only)
 
     def rarity(self, key: int) -> float:
         having = sum(len(segment.having(key)[0]) for segment in (*self._full, self._open))
@@ -119,7 +122,7 @@ class Postings:
             place[0].is_current[place[1]] = False
 
     def _seal(self) -> None:
-        segment = _Segment(list(self._latest.values()))
+        segment = _Segment(list(self._latest.values()), self._only)
         self._places |= {item_id: (segment, row) for row, item_id in enumerate(segment.ids)}
         self._latest.clear()
         for item_id in list(islice(self._places, max(len(self) - self._capacity, 0))):

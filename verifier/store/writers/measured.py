@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from sqlalchemy import or_, select
+from sqlalchemy import bindparam, or_, select
 
 from verifier.model.profile import Profile
 from verifier.store.documents import document_row
@@ -11,6 +11,8 @@ from verifier.store.items import ItemState
 from verifier.store.schema import documents, former_stories, items, stories
 from verifier.store.table import Gateway
 from verifier.store.threads import is_in_thread
+
+_UPDATE = items.update().where(items.c.id == bindparam("key"))
 
 
 class Measured(Gateway):
@@ -26,8 +28,8 @@ class Measured(Gateway):
     def form(self, places: Mapping[str, str | None], weights: str | None) -> None:
         """A story that is not known yet is opened."""
         self._upsert(stories, [{"id": story} for story in set(places.values()) if story])
-        self._set(items.c.formed, places)
-        self._set(items.c.formed_by, dict.fromkeys(places, weights))
+        if rows := [{"key": k, "formed": v, "formed_by": weights} for k, v in places.items()]:
+            self._connection.execute(_UPDATE, rows)
 
     def retire(self, merged: str, into: str) -> None:
         """Wherever the chain had put `merged`, `into` stands from now on."""

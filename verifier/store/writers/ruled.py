@@ -19,7 +19,6 @@ class Ruled(Gateway):
             "is_in_force": not ruling.undoes,
         }
         self._insert(rulings, [row])
-        self._known["has_rulings"] = True
 
     def set_in_force(self, seq: int | None, is_in_force: bool) -> None:
         self._connection.execute(

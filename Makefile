@@ -19,7 +19,7 @@ demo: install
 	$(BIN)/verifier demo
 
 test: .venv/dev
-	$(BIN)/pytest --numprocesses=2 --dist=loadfile
+	$(BIN)/pytest --numprocesses=3 --dist=loadfile
 
 lint: .venv/dev
 	$(BIN)/ruff check .

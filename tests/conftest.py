@@ -1,4 +1,6 @@
+import gc
 import os
+import shutil
 
 import pytest
 
@@ -9,6 +11,7 @@ from verifier.settings import Settings
 from verifier.store import Store
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(200_000, 20, 20)
 
 
 @pytest.fixture(scope="session")
@@ -23,12 +26,27 @@ def postgres(tmp_path_factory):
         yield server
 
 
+@pytest.fixture(scope="session")
+def empty_file(tmp_path_factory):
+    """Copying a store is far quicker than migrating a new one."""
+    Store(path := tmp_path_factory.mktemp("empty") / "news.db").close()
+    return path
+
+
+@pytest.fixture(scope="session")
+def empty_database(postgres):
+    Store(url := postgres.new_database()).close()
+    return url.rpartition("/")[2]
+
+
 @pytest.fixture(params=["sqlite", "postgresql"])
 def db(request, tmp_path):
-    """Where an empty store can be made, once on each database."""
-    if request.param == "sqlite":
-        return str(tmp_path / "news.db")
-    return request.getfixturevalue("postgres").new_database()
+    """Where an empty store can be made, once on each database. For `store`, it is there."""
+    fixture, is_made = request.getfixturevalue, "store" in request.fixturenames
+    if request.param == "postgresql":
+        return fixture("postgres").new_database(*[fixture("empty_database")] if is_made else [])
+    path = tmp_path / "news.db"
+    return str(shutil.copy(fixture("empty_file"), path) if is_made else path)
 
 
 @pytest.fixture
@@ -38,9 +56,9 @@ def store(db):
 
 
 @pytest.fixture
-def quick(engine, tmp_path):
+def quick(engine, tmp_path, empty_file):
     """For what cannot differ between the databases."""
-    with Store(tmp_path / "news.db") as store:
+    with Store(shutil.copy(empty_file, tmp_path / "news.db")) as store:
         yield Ingest(store, engine, 1000)
 
 

@@ -182,11 +182,11 @@ class Postgres(Server):
         """The path of a program such as `pg_dump`, in the server's own version."""
         return shutil.which(name, path=self._programs) or require(name)
 
-    def new_database(self):
-        """The URL of a new, empty UTF-8 database."""
+    def new_database(self, template="template1"):
+        """The URL of a new UTF-8 database."""
         name = f"test_{uuid.uuid4().hex}"
         with self._connect() as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self._url(name)
 
     def _url(self, database):

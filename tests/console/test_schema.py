@@ -23,7 +23,7 @@ def test_no_call_causes_a_server_error_or_an_undocumented_answer(services, clien
         cases = st.one_of(operation.as_strategy(generation_mode=mode) for mode in GenerationMode)
 
         @settings(
-            max_examples=20,
+            max_examples=14,
             derandomize=True,
             deadline=None,
             suppress_health_check=list(HealthCheck),

@@ -41,8 +41,8 @@ def empty_database(postgres):
 
 @pytest.fixture(params=["sqlite", "postgresql"])
 def db(request, tmp_path):
-    """Where an empty store can be made, once on each database. For `store`, it is there."""
-    fixture, is_made = request.getfixturevalue, "store" in request.fixturenames
+    """Where an empty store can be made, once on each database. With `empty_file`, it is there."""
+    fixture, is_made = request.getfixturevalue, "empty_file" in request.fixturenames
     if request.param == "postgresql":
         return fixture("postgres").new_database(*[fixture("empty_database")] if is_made else [])
     path = tmp_path / "news.db"
@@ -50,7 +50,7 @@ def db(request, tmp_path):
 
 
 @pytest.fixture
-def store(db):
+def store(db, empty_file):
     with Store(db) as opened:
         yield opened
 

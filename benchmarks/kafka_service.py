@@ -5,6 +5,7 @@ From the repository's root: python -m benchmarks.kafka_service --help
 
 import csv
 import json
+import os
 import shutil
 import subprocess
 import tempfile
@@ -153,12 +154,13 @@ def fresh(folder):
 
 
 def run(items, db, folder):
-    """The seconds that `verifier run` takes, writing its decisions out as a worker does."""
+    """The seconds that `verifier run` takes on one core, writing decisions out as a worker does."""
     source = fresh(folder).with_name("items.jsonl")
     source.write_text("".join(json.dumps(item) + "\n" for item in items))
     started = time.perf_counter()
     command = [*COMMAND, "run", source, "--db", db, "--out", source.with_name("out.jsonl")]
-    subprocess.run(command, check=True, stderr=subprocess.DEVNULL)
+    core = str(min(os.sched_getaffinity(0)))
+    subprocess.run(["taskset", "-c", core, *command], check=True, stderr=subprocess.DEVNULL)
     return time.perf_counter() - started
 
 

@@ -281,3 +281,12 @@ def test_an_editors_headline_is_for_one_language_and_a_chosen_report_brings_its_
 def test_a_sentence_loses_its_dateline_and_nothing_else(dateline):
     sentence = "Rovers (the holders) won on May 4: Albion - the hosts - lost."
     assert without_dateline(dateline + sentence) == sentence
+
+
+def test_a_summary_borrows_no_sentence_on_a_side_issue(ingest, top):
+    aside = "Canoe clubs upstream have postponed their annual regatta and refunded all tickets."
+    second = DROWNING[2] | {"text": f"{DROWNING[2]['text']} {aside}"}
+    send(ingest, DROWNING[1] | {"published": second["published"]}, second)
+    act(ingest.store, actions.headline, top()[0].story, item="found")
+    (card,) = top()
+    assert card.headline_from == "found" and aside not in [said.text for said in card.summary]

@@ -23,6 +23,7 @@ _TELLS_THE_SAME = 0.6
 # What was said earlier than the headline may no longer be so.
 _OVERTAKEN_AFTER = 20 * 60
 _MOST_REPEATED = 0.4
+_LEAST_BORNE_OUT = 0.6
 _THIRD_MUST_ADD = 0.4
 _LULL, _LONGEST_WAVE = 3 * _HOUR, 8 * _HOUR
 
@@ -85,9 +86,21 @@ def summarize(best_first: Sequence[LeadReport]) -> list[Sentence]:
     ]
     rank = {report: place for place, report in enumerate(tellers)}
     left = {(r, text): _stems(text, r) for r in tellers for text in r.sentences}
+    told = Counter(word for report in best_first for word in _all_stems(report))
+    # A sentence whose words no other report has is on a side issue.
+    left = {
+        (report, text): words
+        for (report, text), words in left.items()
+        if report is lead or sum(told[word] > 1 for word in words) >= _LEAST_BORNE_OUT * len(words)
+    }
     summary: list[Sentence] = []
     said: set[str] = set()
-    first_gain = 0.0
+    headline, first_gain = _stems(lead.item.title, lead), 0.0
+
+    def repeats(report: LeadReport, words: set[str]) -> bool:
+        """Only the headline's own report may spell it out."""
+        known = said if report is lead else said | headline
+        return len(words & known) >= _MOST_REPEATED * min(len(words), len(known))
 
     def gain(found: tuple[LeadReport, str]) -> float:
         new = sum(shared[word] for word in left[found] - said)
@@ -107,9 +120,7 @@ def summarize(best_first: Sequence[LeadReport]) -> list[Sentence]:
         left = {
             (report, text): words
             for (report, text), words in left.items()
-            if len(words & said) < _MOST_REPEATED * min(len(words), len(said))
-            and STOP.search(text)
-            and STOP.search(best[1])
+            if not repeats(report, words) and STOP.search(text) and STOP.search(best[1])
         }
     return summary
 
@@ -149,9 +160,12 @@ def _shared(reports: Sequence[LeadReport]) -> Counter[str]:
     """What each word is worth: more if it is rare, and the more recent reports have it."""
     worth: Counter[str] = Counter()
     for report, currency in zip(reports, _currency(reports).tolist(), strict=True):
-        words = _stems(" ".join([report.item.title, *report.sentences]), report)
-        worth.update({word: currency * general_rarity(word) for word in words})
+        worth.update({word: currency * general_rarity(word) for word in _all_stems(report)})
     return worth
+
+
+def _all_stems(report: LeadReport) -> set[str]:
+    return _stems(" ".join([report.item.title, *report.sentences]), report)
 
 
 def _currency(reports: Sequence[LeadReport]) -> np.ndarray:

@@ -22,6 +22,8 @@ from verifier.model.profile import Profile
 
 # Distinct content words: of a headline with its summary, and of a short article.
 _BRIEF_TERMS, _FULL_TERMS = 25, 100
+# Characters. Further down, an article turns to background that other stories share.
+_FIRST_PARAGRAPHS = 1500
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,12 @@ class Side:
     @cached_property
     def headline_shares(self) -> NDArray[np.float64]:
         return self._shares(Zone.HEADLINE)
+
+    @cached_property
+    def early_weights(self) -> NDArray[np.float32]:
+        """The `weights` of its first paragraphs, as if they were all of it."""
+        weights = self.weights * (self.profile.terms["start"] < _FIRST_PARAGRAPHS)
+        return np.divide(weights, np.linalg.norm(weights) or 1)
 
     def _shares(self, zone: Zone) -> NDArray[np.float64]:
         """Places and days have none."""

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from statistics import fmean
 
-from verifier.model.neighbourhood import blend, faded
+from verifier.model.neighbourhood import blend, faded, staleness
 from verifier.rule import Finding, Pair, Signal, rule
 from verifier_rules.wording import shared_words
 
@@ -19,6 +19,7 @@ _HEARD, _NAMED = 3, 2
     same_circle=Signal("for", _USUAL_SHARE, reach=2, heeds_others=True),
     ties=Signal("for", reach=2, heeds_others=True),
     outranked=Signal("against", reach=2, heeds_others=True),
+    timely=Signal("for", reach=2, heeds_others=True),
     too_few=Signal("against", reach=4, stands_in=True),
     own_wording=Signal("for", reach=4, stands_in=True),
     own_meaning=Signal("for", reach=4, stands_in=True),
@@ -35,6 +36,7 @@ def coverage(pair: Pair) -> Iterator[Finding]:
         others = "Other reports are" if len(named) > 1 else "Another report is"
         yield Finding("ties", strength, f"{others} close to both", reports=named)
     yield _circles(pair, named)
+    yield from _timely(pair)
     if not here.shares_a_flood(there):
         yield from _outranked(pair)
 
@@ -51,6 +53,14 @@ def _circles(pair: Pair, named: list[str]) -> Finding:
     if not named:
         return Finding("same_circle", share, "Each stands out among the reports close to the other")
     return Finding("same_circle", share, "They have close reports in common", reports=named)
+
+
+def _timely(pair: Pair) -> Iterator[Finding]:
+    """The same day says much in an archive, and nothing in a day's news."""
+    sides = pair.seed, pair.candidate
+    lead = fmean(side.neighbourhood.staleness for side in sides) - staleness(pair.days_apart)
+    if lead > 0 and all(side.profile.item.published for side in sides):
+        yield Finding("timely", lead, "They came closer together in time than similar reports did")
 
 
 def _outranked(pair: Pair) -> Iterator[Finding]:

@@ -19,7 +19,7 @@ _USUAL_HEADLINE_LIKENESS = 0.45
 @rule(
     overlap=FOR,
     beats_rivals=Signal("for", heeds_others=True),
-    leads=FOR,
+    leads=Signal("for", reach=2),
     covered=Signal("for", _USUAL_COVERAGE),
     headline_words=FOR,
     headlines=FOR,
@@ -34,6 +34,7 @@ def wording(pair: Pair) -> Iterator[Finding]:
     than = "the nearest other story does" if pair.rival.exists else "near misses usually do"
     yield Finding("beats_rivals", margin, f"{reason} than {than}")
     yield from _leads(pair)
+    yield from _key_words(pair)
     yield from _headlines(pair)
     yield from _word_pairs(pair)
 
@@ -60,13 +61,20 @@ def _strongest(pair: Pair, strengths: NDArray[np.float64]) -> tuple[list[Span], 
 
 
 def _leads(pair: Pair) -> Iterator[Finding]:
+    """Of a headline with its summary, the overlap has said it all."""
+    if pair.brevity == 1:
+        return
     ours, theirs = pair.shared_terms
-    a, b = pair.seed.lead_shares[ours], pair.candidate.lead_shares[theirs]
-    products = np.sqrt(a * b)
+    products = pair.seed.early_weights[ours] * pair.candidate.early_weights[theirs]
+    products = np.multiply(products, pair.is_no_setting, dtype=float)
     if cosine := float(products.sum()):
         words = _strongest(pair, products)
-        yield Finding("leads", cosine, f"Both open with {quoted_in_both(pair, *words)}", *words)
+        yield Finding("leads", cosine, f"Both use {quoted_in_both(pair, *words)} early on", *words)
 
+
+def _key_words(pair: Pair) -> Iterator[Finding]:
+    ours, theirs = pair.shared_terms
+    a, b = pair.seed.lead_shares[ours], pair.candidate.lead_shares[theirs]
     covered, headline = float(b.sum()), pair.headline_words
     if pair.is_between_seeds:
         covered = max(covered, float(a.sum()))

@@ -144,3 +144,16 @@ def test_a_reason_never_says_the_opposite_of_its_points(engine):
                 opposite = against if said.score > 0 else agreeing
                 is_outranked = "closer to one of them" in said.reason
                 assert not said.score or is_outranked or not opposite.search(said.reason), said
+
+
+@pytest.mark.parametrize(("others_came", "is_timely"), [("2026-01-05", True), (DAY, False)])
+def test_the_same_day_counts_only_where_other_reports_are_from_other_days(
+    engine, others_came, is_timely
+):
+    others = [item | {"published": others_came} for item in OTHER_NEWS]
+    assert ("timely" in rows(engine, others + ANGLES, "dam-0", "dam-2")) == is_timely
+
+
+def test_an_undated_report_is_not_timely(engine):
+    undated = ANGLES[2] | {"published": None}
+    assert "timely" not in rows(engine, [*OTHER_NEWS, ANGLES[0], undated], "dam-0", "dam-2")

@@ -282,3 +282,16 @@ def test_a_label_that_is_no_subject_is_no_section(find, label):
 def test_without_a_rival_no_reason_speaks_of_one(engine):
     decision = judge(engine, "A bridge fell in the night.", "The old bridge has collapsed.")
     assert not any("other story" in row.reason for row in decision.breakdown)
+
+
+def test_words_shared_early_on_count_apart_from_those_far_down(find):
+    news = "Dredgers began clearing silt from the harbour mouth, and ferries were diverted. "
+    filler = [
+        " ".join(f"The {word}{a}{b} stayed." for a in "bcdfghjkl" for b in "aeiouybcdf") + " "
+        for word in ("plum", "oak")
+    ]
+    early, late = (
+        find("wording", news + filler[0], text) for text in (news + filler[1], filler[1] + news)
+    )
+    assert early["leads"].value > 2 * late["leads"].value
+    assert early["overlap"].value == pytest.approx(late["overlap"].value, abs=0.1)

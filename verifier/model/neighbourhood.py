@@ -58,7 +58,8 @@ class Neighbourhood(Struct, frozen=True):
 
     The item's own `column` holds 0. The seeds closer than `edge` are its circle. `levels` are the
     wording and the meaning of the `nearest` columns. In a small corpus a `usual` rival stands in,
-    for the share `1 - trust`. `ids` name an item for each column.
+    for the share `1 - trust`. `ids` name an item for each column. `staleness` is the mean of the
+    nearest.
     """
 
     closeness: NDArray[np.float32]
@@ -69,6 +70,7 @@ class Neighbourhood(Struct, frozen=True):
     usual: Likeness
     trust: float
     ids: NDArray[np.object_]
+    staleness: float
 
     def shares_a_flood(self, partner: "Neighbourhood") -> bool:
         """Then all neighbours report the one event, and none is a rival."""

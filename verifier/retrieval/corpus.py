@@ -109,10 +109,12 @@ class Corpus:
             nearest = closeness.argpartition(-_NEIGHBOURS)[-_NEIGHBOURS:]
         edge = float(closeness[nearest].min()) if len(nearest) == _NEIGHBOURS else 0.0
         levels = np.array([wording[nearest], meaning[nearest]])
-        levels *= 1 - np.outer(_RIVAL_STALENESS, staleness(gaps[nearest]))
+        stale = staleness(gaps[nearest])
+        levels *= 1 - np.outer(_RIVAL_STALENESS, stale)
         edge = min(max(edge, EDGES[0]), EDGES[1])
+        usual, mean_stale = _usual(profile), float(stale.sum()) / max(len(stale), 1)
         return Neighbourhood(
-            closeness, own, edge, nearest, levels, _usual(profile), self._trust, self._ids
+            closeness, own, edge, nearest, levels, usual, self._trust, self._ids, mean_stale
         )
 
 

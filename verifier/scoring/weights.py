@@ -27,7 +27,11 @@ SHARE_WRONG = 0.05
 
 FORMAT = 3
 
-_LATER_SIGNALS = (LANGUAGE_SIGNALS,), ("coverage.ties", "coverage.outranked"), ("time.recycled",)
+_LATER_SIGNALS = (
+    (LANGUAGE_SIGNALS,),
+    ("coverage.ties", "coverage.outranked", "coverage.timely"),
+    ("time.recycled",),
+)
 _TUNING = "search", "second_look", "stories", "threads"
 _HEADER = """\
 # Points are log-odds. A pair's score is the prior plus each signal's points, read off its curve:

@@ -25,6 +25,7 @@ def decision(*rows):
     [
         (decision(OTHER_TOLL, SAME_PLACE), "Both are set in Leeds, although the tolls differ."),
         (decision(OTHER_TOLL), "The tolls differ."),
+        (decision(SAME_PLACE, Row("places", "missing", 1, -0.4, "No")), "Both are set in Leeds."),
         (decision(Row("nouns", "rare", 0, 0, "No nouns")), "They share too little."),
         (decision(SAME_PLACE).unquoted(), "It was judged on text that has since changed."),
         (decision().overridden(Override.CONFIRMED), "An editor decided that they belong together."),

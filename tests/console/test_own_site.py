@@ -53,7 +53,11 @@ def test_the_front_page_a_section_and_a_story_are_feeds(client):
     top = client.get("/api/top?hours=168").json()["stories"]
     atom = feedparser.parse(client.get("/api/feed?hours=168").content)
     assert not atom.bozo and [entry.title for entry in atom.entries] == [s["headline"] for s in top]
-    section = client.get("/api/sections").json()["sections"][0]
+    for listed in client.get("/api/sections").json()["sections"]:
+        assert feedparser.parse(
+            client.get("/api/feed", params={"category": listed}).content
+        ).entries
+    section = client.get("/api/sections?hours=168").json()["sections"][0]
     asked = {"format": "json", "hours": 168, "category": section}
     assert 2 <= len(client.get("/api/feed", params=asked).json()["items"]) < len(top)
     story = client.get("/api/feed", params={"format": "json", "story": top[0]["story"]}).json()

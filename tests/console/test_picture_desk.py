@@ -19,6 +19,7 @@ from verifier.engine import Engine
 from verifier.ingest import Ingest
 from verifier.lifecycle.purge import purge
 from verifier.readers import read_message
+from verifier.readers.unfinished import drafts_in
 from verifier.settings import Settings
 from verifier.store import Store
 from verifier.store.looks import Looks
@@ -68,6 +69,53 @@ def test_one_frame_is_in_a_box_once_and_a_kill_reaches_its_copies(ingest, store,
         assert client.get("/api/preview", params={"id": key}).status_code == 404
     with store.reading() as session:
         assert not session.of(Looks).get([other])
+
+
+def test_a_kill_card_takes_down_the_photo_whose_file_it_overwrites(ingest, store):
+    send(ingest, ARTICLE)
+    deliver(ingest, "a.jpg", as_jpeg(fire(), **TODAY))
+    other = deliver(ingest, "b.jpg", as_jpeg(fire(seed=9), **TODAY))
+    card = as_jpeg(Image.new("RGB", (400, 300), "red"), Instructions="PICTURE KILL")
+    assert not ingest.process(read_message(card, "a.jpg")).skips
+    assert related(store, ARTICLE.id) == [other]
+    deliver(ingest, "b.jpg", card)
+    assert related(store, ARTICLE.id) == []
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_a_recycled_photo_is_caught_though_its_original_comes_later(ingest, store, together):
+    send(ingest, ARTICLE)
+    viral = read_message(as_jpeg(disguised(fire()), **TODAY), "viral.jpg")
+    old = read_message(as_jpeg(fire(), description="A depot.", DateCreated="2020-10-30"), "old.jpg")
+    if not together:
+        ingest.process(viral)
+        assert related(store, ARTICLE.id) == [viral[0].item.id]
+    for batch in (viral * together + old, viral):
+        ingest.process(batch)
+        assert related(store, ARTICLE.id) == []
+
+
+def test_only_other_instructions_lift_an_embargo(ingest, store):
+    send(ingest, ARTICLE)
+    deliver(ingest, "a.jpg", as_jpeg(fire(), **TODAY, Instructions="Embargoed until 2099-01-01"))
+    deliver(ingest, "a.jpg", as_jpeg(fire(), **TODAY))
+    assert related(store, ARTICLE.id) == []
+    key = deliver(ingest, "a.jpg", as_jpeg(fire(), **TODAY, Instructions="Embargo lifted"))
+    assert related(store, ARTICLE.id) == [key]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "<h1>Mill burns</h1><p>Crews came.</p>",
+        "<!-- wp:heading --><h2>Mill burns</h2><!-- /wp:heading --><p>Crews came.</p>",
+        "[DRAFT] Mill burns\nCrews came.",
+        '[{"title": "Mill burns", "text": "Crews came."}]',
+    ],
+)
+def test_a_draft_is_read_as_an_editor_saves_it(content):
+    (draft,) = drafts_in(content.encode(), "file", 5)
+    assert draft.title.endswith("Mill burns") and draft.text == "Crews came."
 
 
 def test_a_draft_gets_the_event_then_the_archive_then_what_looks_right(ingest, store):

@@ -65,6 +65,9 @@ def test_a_sidecar_wins_and_a_preview_has_no_metadata(tmp_path, format):
         ("HOLD FOR RELEASE until the verdict", "usable", FURTHER_NOTICE.year),
         ("MANDATORY KILL: the caption is wrong", "canceled", None),
         ("Editorial use only. PICTURE KILL", "canceled", None),
+        ("Mandatory kill: remove from all systems", "canceled", None),
+        ("Kill this picture", "canceled", None),
+        ("Killarney papers OUT", "usable", None),
     ],
 )
 def test_special_instructions_hold_a_photo_back(instructions, status, until):

@@ -6,12 +6,14 @@ import time
 from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import httpx2
 import pytest
 
 from tests.console.serving import client_of, services_of
 from verifier.backoff import asked_pause
 from verifier.lifecycle.following import follow
 from verifier.readers import Record, read_message, sites
+from verifier.readers.addresses import Address
 from verifier.readers.polling import fetch_once
 
 BODY = "Crews fought a fire at the Harlow grain mill in Wexbury through Monday night. " * 8
@@ -41,6 +43,7 @@ It burned.]]></content:encoded>
 <wp:comment_author_IP>192.0.2.7</wp:comment_author_IP><wp:comment_approved>1</wp:comment_approved>
 </wp:comment><wp:comment><wp:comment_id>2</wp:comment_id><wp:comment_content>Pills</wp:comment_content>
 <wp:comment_approved>spam</wp:comment_approved></wp:comment></item></channel></rss>"""
+MISSING = 404, {}, ""
 
 
 def items(outcomes):
@@ -52,7 +55,7 @@ def site(monkeypatch):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             server.asked.append(self.path)
-            status, headers, body = server.pages.get(self.path, (404, {}, ""))
+            status, headers, body = server.pages.get(self.path.partition("?")[0], MISSING)
             self.send_response(status)
             for header in headers.items():
                 self.send_header(*header)
@@ -112,6 +115,54 @@ def test_a_sitemap_is_followed_on_its_host_and_as_robots_txt_allows(site):
         (listed[1], "From the sitemap"),
     ]
     assert not {"/private/a", "/other"} & {*site.asked}
+
+
+def follower(ingest, url):
+    """Each call reads the address once more, and gives the headlines on show."""
+    address = Address(httpx2.URL(url), "site", lambda prefix: {})
+
+    def on_show():
+        for step in address.round():
+            ingest.process(
+                [r for r in step if isinstance(r, Record)] if isinstance(step, list) else []
+            )
+        with ingest.store.reading() as session:
+            ids = dict(session.stories.membership())
+            return {key: item.title for key, item in session.documents.items(ids).items()}
+
+    return on_show
+
+
+def test_a_page_that_leaves_the_sitemap_is_withheld_only_while_it_is_gone(site, ingest):
+    listing = 200, {}, f"<urlset><url><loc>{site.url}/mill</loc></url></urlset>"
+    empty, page = (200, {}, "<urlset></urlset>"), (200, {}, PAGE)
+    on_show = follower(ingest, f"{site.url}/map")
+    for sitemap, mill in [(listing, page), (empty, MISSING), (listing, page), (empty, page)]:
+        site.pages = {"/map": sitemap, "/mill": mill}
+        assert list(on_show().values()) == ["Mill burns"] * (mill is page)
+
+
+@pytest.mark.parametrize("path", ["/wp-json", "/wp-json/", "/wp-json/wp/v2/posts"])
+def test_an_api_s_own_address_is_followed_whatever_it_calls_itself(site, ingest, path):
+    post = {
+        "id": 7,
+        "link": "https://gazette.example/mill",
+        "modified_gmt": "2026-03-04T09:00:00",
+        "title": {"rendered": "Mill burns"},
+        "content": {"rendered": BODY},
+    }
+    on_show = follower(ingest, site.url.replace("//", "//ana:hush@") + path)
+    for posts in ([post], []):
+        counts = {"X-WP-Total": len(posts), "X-WP-TotalPages": 1}
+        site.pages = {"/wp-json/wp/v2/posts": (200, counts, json.dumps(posts))}
+        assert on_show() == {f"{site.url}/?p=7": "Mill burns" for _ in posts}
+
+
+def test_a_table_that_ends_before_its_embargo_is_refused():
+    table = b"id,title,embargoed_until\na,Mill burns"
+    (refusal,) = read_message(table, "file")
+    assert "ends in the middle of a row" in refusal.cause
+    assert items(read_message(table + b"\n", "file"))
 
 
 def test_a_site_leads_to_its_feed_whose_charset_and_base_come_with_the_answer(site):

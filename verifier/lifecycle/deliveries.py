@@ -188,7 +188,8 @@ class Deliveries(Holdings):
 
     def _hidden(self, record: Record, old: ItemState) -> ItemState:
         item = record.item
-        if item.id not in self.states:
+        # The kill of a known picture under another id is not in vain.
+        if item.id not in self.states and "first_seen" not in (item.extra or {}):
             self._skip(record, "is not stored; its takedown is kept, in case it comes")
         new = _located(item, replace(_noted(item, old), status=item.status))
         if new == old:

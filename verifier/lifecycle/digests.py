@@ -3,6 +3,7 @@
 import hashlib
 
 from verifier.model.item import Item
+from verifier.model.look import sighting_in
 
 _JUDGED = {
     "kind", "title", "text", "published", "language", "category", "tags", "location", "credit",
@@ -11,7 +12,8 @@ _JUDGED = {
 
 def content_digest(item: Item) -> str:
     """Of all that the rules read."""
-    return digest(item.model_dump_json(include=_JUDGED))
+    first = sighting_in(item)
+    return digest(item.model_dump_json(include=_JUDGED) + (first.at.isoformat() if first else ""))
 
 
 def listed_digest(item: Item) -> str:

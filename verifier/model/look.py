@@ -29,6 +29,9 @@ class Sighting(NamedTuple):
     id: str
     at: datetime
 
+    def as_extra(self) -> dict[str, str]:
+        return {"id": self.id, "at": self.at.isoformat()}
+
 
 def packed(vector: NDArray[np.float32]) -> bytes:
     return vector.astype(np.float16).tobytes()
@@ -42,12 +45,16 @@ def preview_address(item_id: str) -> str:
     return PREVIEWS + urlencode({"id": item_id})
 
 
-def recycled_from(photo: Item, claimed: datetime | None) -> Sighting | None:
-    """Where its frame was seen long before both its own date and the one `claimed` for it."""
+def sighting_in(photo: Item) -> Sighting | None:
     seen = (photo.extra or {}).get("first_seen")
-    dates = [date for date in (photo.published, claimed) if date]
     try:
-        first = Sighting(str(seen["id"]), datetime.fromisoformat(seen["at"]))  # type: ignore[index]
-        return first if (min(dates) - first.at).days > _LONG_BEFORE_DAYS else None
+        at = datetime.fromisoformat(seen["at"])  # type: ignore[index]
+        return Sighting(str(seen["id"]), at) if at.tzinfo else None  # type: ignore[index]
     except (KeyError, TypeError, ValueError):
         return None
+
+
+def recycled_from(photo: Item, claimed: datetime | None) -> Sighting | None:
+    """Where its frame was seen long before both its own date and the one `claimed` for it."""
+    first, dates = sighting_in(photo), [date for date in (photo.published, claimed) if date]
+    return first if first and dates and (min(dates) - first.at).days > _LONG_BEFORE_DAYS else None

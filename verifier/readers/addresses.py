@@ -17,6 +17,8 @@ from verifier.readers.pages import is_an_article, parsed_page, read_page
 from verifier.readers.sites import Round, Sitemap, Stored, WordPress, unzipped
 
 _WORDPRESS = "https://api.w.org/"
+# With a filter after it, the address is one list of posts and not the whole site.
+_API_ADDRESS = re.compile(rb"([^?]*(?:/wp-json|\?rest_route=))(?:/wp/v2(?:/posts)?)?/?")
 _FEED_TYPES = "application/rss+xml", "application/atom+xml", "application/feed+json"
 _SITEMAP = re.compile(rb"<(?:\w+:)?(?:urlset|sitemapindex)[\s>]")
 _SAYS_ITS_ENCODING = re.compile(rb"\xef\xbb\xbf|\xff\xfe|\xfe\xff|\s*<\?xml[^>]*encoding")
@@ -30,6 +32,8 @@ class Address:
         self._url, self._origin, self._stored = url, origin, stored
         self._feed = Feed(digest(str(url)), url.netloc.decode().removeprefix("www."))
         self._site: WordPress | Sitemap | None = None
+        if api := _API_ADDRESS.fullmatch(url.raw_path):
+            self._site = WordPress(url.copy_with(raw_path=api[1] + b"/"), origin, stored)
         self._conditions: dict[bytes, bytes] = {}
         self._checksum = b""
         self._has_looked_further = False

@@ -12,6 +12,9 @@ _STILL_SECONDS = 2.0
 _FILES_AT_ONCE = 4
 _UNFINISHED = {".part", ".partial", ".tmp", ".crdownload", ".filepart"}
 
+# The size and the time of a file, and of its sidecar.
+_Status = list[tuple[int, int]]
+
 
 class HotFolder:
     """A file is read once it and its sidecar have lain still, and again whenever either changes."""
@@ -19,8 +22,8 @@ class HotFolder:
     def __init__(self, folder: Path, edition_of: EditionOf) -> None:
         self._folder = folder
         self._edition_of = edition_of
-        self._seen: dict[Path, tuple[object, float]] = {}
-        self._read: dict[Path, object] = {}
+        self._seen: dict[Path, tuple[_Status, float]] = {}
+        self._read: dict[Path, _Status] = {}
         self._ready: list[Path] = []
 
     def fetch(self) -> list[Outcome]:
@@ -44,13 +47,14 @@ class HotFolder:
         for path in self._files():
             with suppress(OSError):
                 status = _status(path)
-                was, since = before.get(path, (None, now))
+                was, since = before.get(path, ([], now))
                 self._seen[path] = status, since if status == was else now
         self._read = {path: status for path, status in self._read.items() if path in self._seen}
+        # A sidecar that is tidied away changes nothing.
         ready = (
             path
             for path, (status, since) in self._seen.items()
-            if now - since >= _STILL_SECONDS and status != self._read.get(path)
+            if now - since >= _STILL_SECONDS and status != self._read.get(path, [])[: len(status)]
         )
         self._ready = sorted(ready, reverse=True)
 
@@ -61,6 +65,6 @@ class HotFolder:
                 yield path
 
 
-def _status(path: Path) -> object:
+def _status(path: Path) -> _Status:
     found = (each.stat() for each in (path, sidecar_of(path)) if each)
     return [(each.st_size, each.st_mtime_ns) for each in found]

@@ -37,6 +37,8 @@ _EMBARGO = re.compile(
     r"[\s:]*(.*?)(?:\. |\.?$|[;*\n])",
     re.IGNORECASE,
 )
+# Unlike a caption, an instruction need not shout to be a kill.
+_KILL = re.compile(r"^\W*kill\b|\b(?:picture|photo|image|mandatory) kill\b", re.IGNORECASE)
 _CLAUSE = re.compile(r"[.;\n]\s+")
 
 Metadata = dict[str, list[str]]
@@ -69,7 +71,7 @@ def _fields(found: Metadata) -> Fields:
 
     instructions, caption = first("Instructions"), first("description")
     notes = [*_CLAUSE.split(instructions), first("title")]
-    is_killed = instructions.lower().startswith("kill") or any(map(is_a_kill_notice, notes))
+    is_killed = _KILL.search(instructions) or any(map(is_a_kill_notice, notes))
     # An object's name is mostly a slug or a number.
     title = first("Headline") or ("" if caption else first("title"))
     credits = dict.fromkeys(filter(None, (first("creator"), first("Credit"))))

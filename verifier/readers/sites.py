@@ -35,7 +35,8 @@ class WordPress:
     """The API lists only what is public, so what it no longer lists is taken down."""
 
     def __init__(self, api: httpx2.URL, origin: str, stored: Stored) -> None:
-        self._api, self._origin, self._home = api, origin, home_of(str(api))
+        self._api, self._origin = api, origin
+        self._home = home_of(str(api.copy_with(userinfo=b"")))
         self._known: dict[str, dict[str, object]] = {"posts": {}, "comments": {}}
         for key, updated in stored(post_id(self._home, "")).items():
             if "#media" not in key:
@@ -97,12 +98,8 @@ class WordPress:
                 known.pop(key, None)
                 outcomes.append(Record(self._origin, Item(id=key, status=Status.WITHHELD)))
                 continue
-            for outcome in read_wordpress(found[key], self._origin):
-                if isinstance(outcome, Record) and key not in known:
-                    # The site shows it now, which outranks whatever took it down before.
-                    item = outcome.item.model_copy(update={"updated": None})
-                    outcome = replace(outcome, item=item, feed=None)
-                outcomes.append(outcome)
+            for outcome in read_wordpress(found[key], self._origin, self._home):
+                outcomes.append(outcome if key in known else _shown_again(outcome))
             # A stamp has whole seconds, so a fresh one may hide a second edit: look once more.
             stamp = _stamp(found[key])
             is_fresh = isinstance(stamp, float) and abs(time.time() - stamp) < _FRESH_SECONDS
@@ -136,6 +133,15 @@ class WordPress:
         return post_id(self._home, value["id"])
 
 
+def _shown_again(outcome: Outcome) -> Outcome:
+    """The site shows it now, which outranks whatever took it down before."""
+    if not isinstance(outcome, Record):
+        return outcome
+    stated = {} if outcome.inside else {"status": outcome.item.status}
+    item = outcome.item.model_copy(update={"updated": None, **stated})
+    return replace(outcome, item=item, feed=None)
+
+
 def _number(key: str) -> int:
     digits = key.replace("-", "=").rpartition("=")[2]
     return int(digits) if digits.isdecimal() else 0
@@ -156,6 +162,9 @@ class Sitemap:
         site = str(url.copy_with(raw_path=b"/", userinfo=b""))
         self._stored = stored(site)
         self._read: dict[str, str] = {}
+        # The id of each page's article, and the pages that have since gone.
+        self._articles = {key: key for key in self._stored}
+        self._gone: set[str] = set()
 
     def round(self) -> Round:
         self._robots = self._fetch_robots()
@@ -170,7 +179,13 @@ class Sitemap:
                 entries += self._entries(_loc(entry))
         entries = sorted(entries, key=_changed)[-_MOST_PAGES:]
         listed = {text_of(entry.find("{*}loc")): entry for entry in entries}
-        self._read = {key: stamp for key, stamp in self._read.items() if key in listed}
+        # A page also leaves a sitemap by age, so the site is asked whether it is gone.
+        for key in self._read.keys() - listed.keys():
+            del self._read[key]
+            if key in self._articles and self._may_visit(httpx2.URL(key)):
+                yield pause
+                yield [each for each in self._page(key) if isinstance(each, Record)]
+            self._articles.pop(key, None)
         for key, entry in listed.items():
             changed = first_date(_changed(entry))
             is_stored = key in self._stored and (self._stored.pop(key) or 0) >= (
@@ -178,21 +193,32 @@ class Sitemap:
             )
             if not is_stored and self._read.get(key) != _changed(entry):
                 yield pause
-                yield self._page(entry)
+                yield self._entry(key, entry)
             self._read[key] = _changed(entry)
 
-    def _page(self, entry: Element) -> list[Outcome]:
+    def _entry(self, key: str, entry: Element) -> list[Outcome]:
         if _loc(entry).netloc != self._url.netloc:
             return [Skip(self._origin, "the sitemap lists a page of another host")]
         if not self._may_visit(_loc(entry)):
             return list(read_entry(entry, self._origin))
+        return self._page(key)
+
+    def _page(self, key: str) -> list[Outcome]:
         try:
-            response, body = download(_loc(entry), may_visit=self._may_visit)
+            response, body = download(httpx2.URL(key), may_visit=self._may_visit)
         except FetchError as error:
             if error.status in (0, 429) or error.status >= 500:
                 raise
-            return [Refusal(self._origin, f"a page that it lists: {error}")]
-        return list(read_page(body, self._origin, str(response.url)))
+            if error.status not in (404, 410) or key not in self._articles:
+                return [Refusal(self._origin, f"a page that it lists: {error}")]
+            self._gone.add(key)
+            return [Record(self._origin, Item(id=self._articles.pop(key), status=Status.WITHHELD))]
+        outcomes = list(read_page(body, self._origin, str(response.url)))
+        if outcomes and isinstance(outcomes[0], Record):
+            self._articles[key] = outcomes[0].item.id
+        was_gone = key in self._gone
+        self._gone.discard(key)
+        return list(map(_shown_again, outcomes)) if was_gone else outcomes
 
     def _entries(self, url: httpx2.URL) -> list[Element]:
         is_given = url == self._url

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from verifier.readers.lines import MAX_DOCUMENT, TOO_LONG, UNDECODABLE, Line, is_decoded
 from verifier.readers.markup import storable
 from verifier.readers.outcome import Refusal, quoted
+from verifier.readers.restrictions import may_restrict
 
 HEADER_WITHIN = 20  # lines: titles and notes may stand above it
 _DELIMITERS = "\t,;|"
@@ -120,10 +121,14 @@ class _Records:
             else:
                 # Prose from inside the broken cell must not pass for a short row.
                 fragment = suspect and 0 < len(cells) < width
-                yield (
-                    self._taken[0].number,
-                    "the line is part of a broken row" if fragment else cells,
-                )
+                cause = "the line is part of a broken row" if fragment else self._cut_short(cells)
+                yield self._taken[0].number, cause or cells
+
+    def _cut_short(self, cells: list[str]) -> str | None:
+        """A file that is still being written must not lose an embargo."""
+        lost = next(filter(may_restrict, self._header.names[len(cells) :]), None)
+        is_cut = lost and any(map(str.strip, cells)) and self._taken[-1].text[-1] not in "\r\n"
+        return f"the file ends in the middle of a row, before {quoted(lost)}" if is_cut else None
 
     def _take(self) -> Iterator[str]:
         size = 0

@@ -39,10 +39,11 @@ def post_id(home: str, number: object) -> str:
     return f"{home}/?p={number}"
 
 
-def read_wordpress(value: Fields, origin: str) -> Iterator[Outcome]:
+def read_wordpress(value: Fields, origin: str, home: str = "") -> Iterator[Outcome]:
+    """Ids are made from the site's `home`, or else from the address that the value gives."""
     own = as_objects(as_object(value.get("_links")).get("self"))
     link, kind = as_text(value.get("link")), value.get("type", "post")
-    home = home_of(as_text(own[0].get("href")) if own else urljoin(link, "/wp-json"))
+    home = home or home_of(as_text(own[0].get("href")) if own else urljoin(link, "/wp-json"))
     published = dated(value.get("date_gmt"), value.get("date"))
     parent = post_id(home, value["post"]) if value.get("post") else None
     if kind == "post":

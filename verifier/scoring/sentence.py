@@ -1,7 +1,7 @@
 """A decision in one sentence."""
 
 from verifier.model.decision import Decision
-from verifier.scoring.summary import plain_reason, weight_of
+from verifier.scoring.summary import by_rule, plain_reason, weight_of
 
 _WORTH_SAYING = 0.3
 # These point at the texts, but their reasons quote nothing.
@@ -26,6 +26,9 @@ def sentence(decision: Decision) -> str:
 def _weightiest(decision: Decision, sign: int) -> list[str]:
     """One clause a rule. The first quotes the pair's own words, if any row does."""
     rows = [r for r in decision.breakdown[1:] if r.reason and sign * r.score >= _WORTH_SAYING]
+    # A row that the rest of its rule outweighs would contradict the rule's line.
+    agreeing = {line.rule for line in by_rule(decision) if sign * line.score > 0}
+    rows = [row for row in rows if row.rule in agreeing]
     # Which languages they are in only sets the scale, as the prior does.
     rows = [row for row in rows if row.rule != "languages" or row.evidence]
     # Outside English a name may only seem to be missing: it was inflected, or was no name.

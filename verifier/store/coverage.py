@@ -105,9 +105,9 @@ class Coverages(Gateway):
         query = query.where(items.c.thumbnail_key.in_(list(keys)))
         return set(self._connection.scalars(query))
 
-    def sections(self, since: float, limit: int) -> list[str]:
-        """Those with the most stories, if they have several."""
-        return self._commonest(items.c.section, since, limit, fewest=2)
+    def sections(self, since: float, limit: int, fewest: int = 2) -> list[str]:
+        """Those with the most stories, and with the `fewest` at least."""
+        return self._commonest(items.c.section, since, limit, fewest)
 
     def languages(self, since: float, limit: int) -> list[str]:
         return self._commonest(items.c.language, since, limit, fewest=1)

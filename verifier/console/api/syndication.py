@@ -55,13 +55,13 @@ class _Entry(NamedTuple):
     updated: datetime
 
 
-@router.get("/sections", responses={200: described(Sections, "Of two stories or more.")})
-def sections(services: Served, hours: Annotated[float, Query(ge=0.01, le=1e6)] = 168) -> Response:
+@router.get("/sections", responses={200: described(Sections, "Those with the most stories first.")})
+def sections(services: Served, hours: Annotated[float, Query(ge=0.01, le=1e6)] = 24) -> Response:
     """List the sections of the last `hours`."""
     with services.store.reading() as session:
         coverages = session.of(Coverages)
         since = coverages.latest_period(hours * 3600).since
-        return answer(Sections(coverages.sections(since, _MOST_SECTIONS)))
+        return answer(Sections(coverages.sections(since, _MOST_SECTIONS, fewest=1)))
 
 
 @router.get(

@@ -66,7 +66,10 @@ def test_a_sidecar_wins_and_a_preview_has_no_metadata(tmp_path, format):
         ("MANDATORY KILL: the caption is wrong", "canceled", None),
         ("Editorial use only. PICTURE KILL", "canceled", None),
         ("Mandatory kill: remove from all systems", "canceled", None),
-        ("Kill this picture", "canceled", None),
+        ("Please kill this picture", "canceled", None),
+        ("FOR RELEASE 1 FEBRUARY 2031", "usable", 2031),
+        ("Embargo: none", "usable", None),
+        ("Not under embargo", "usable", None),
         ("Killarney papers OUT", "usable", None),
     ],
 )

@@ -32,13 +32,15 @@ _SCHEMAS = "purl.org/dc/", "ns.adobe.com/photoshop/", "iptc.org/std/"
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 _GENERATED = re.compile("algorithmicMedia|compositeSynthetic", re.IGNORECASE)
 _EMBARGO = re.compile(
-    r"(?<!no )(?<!not )\b(?:embargo(?:ed)?\b(?! (?:is |has been )?lifted)|hold for release"
+    r"(?<!no )(?<!not )(?<!not under )\b"
+    r"(?:embargo(?:ed)?\b(?![: ]+(?:is |has been )?(?:lifted|none|no\W*$))|hold for release"
+    r"|for release(?: on| at)? (?=.{0,20}\d)"
     r"|not for (?:use|publication|release) (?=before|until))(?:\W*(?:until|till|to|before)\b)?"
     r"[\s:]*(.*?)(?:\. |\.?$|[;*\n])",
     re.IGNORECASE,
 )
 # Unlike a caption, an instruction need not shout to be a kill.
-_KILL = re.compile(r"^\W*kill\b|\b(?:picture|photo|image|mandatory) kill\b", re.IGNORECASE)
+_KILL = re.compile(r"^\W*kill\b|\b(?:picture|photo|image|mandatory|please) kill\b", re.IGNORECASE)
 _CLAUSE = re.compile(r"[.;\n]\s+")
 
 Metadata = dict[str, list[str]]

@@ -1,6 +1,6 @@
 """The whole way, against Debian's WordPress: publish, see the box, correct, unpublish.
 
-It needs the packages wordpress, mariadb-server, php-cli, php-mysql and php-xml.
+It needs the packages wordpress with a theme, mariadb-server, php-cli, php-mysql and php-xml.
 """
 
 import getpass

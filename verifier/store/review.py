@@ -13,6 +13,7 @@ from verifier.store.table import Gateway
 
 # In points from the threshold: odds within a factor of e.
 CLOSE = 1.0
+COUNTED_EXACTLY = 5000
 
 close_calls = Table(
     "close_calls",
@@ -49,8 +50,15 @@ class ReviewQueue(Gateway):
         ]
 
     def length(self, kinds: Sequence[Kind] = (), since: float = 0) -> int:
-        parts = (query.order_by(None).subquery() for query in self._parts(kinds, since))
-        return sum(self._connection.scalar(select(func.count()).select_from(p)) or 0 for p in parts)
+        """In a long queue, pairs with a hidden item count too: finding them takes seconds."""
+        outdated, close = self._parts(kinds, since)
+        if not (kinds or since) and self._count(close.limit(COUNTED_EXACTLY)) == COUNTED_EXACTLY:
+            close = select(close_calls)
+        return self._count(outdated) + self._count(close)
+
+    def _count(self, query: Select[*tuple[Any, ...]]) -> int:
+        rows = query.order_by(None).subquery()
+        return self._connection.scalar(select(func.count()).select_from(rows)) or 0
 
     def _parts(self, kinds: Sequence[Kind], since: float) -> list[Select[*tuple[Any, ...]]]:
         corrected = select(items.c.id).where(
@@ -63,8 +71,9 @@ class ReviewQueue(Gateway):
             pairs.c.passed,
             corrected.exists(),
         )
+        # The empty suffix keeps SQLite from walking all pairs to count the queue.
         close = _of_live_items(kinds, items.c.copy_of.is_(None)).join_from(
-            close_calls, pairs, pairs.c.id == close_calls.c.pair
+            close_calls, pairs, pairs.c.id == close_calls.c.pair.concat("")
         )
         if since:
             close = close.where(exists().where(events.c.seq == pairs.c.seq, events.c.at >= since))

@@ -15,7 +15,7 @@ from verifier.console.services import Served
 from verifier.console.settings import Right
 from verifier.model.decision import pair_id
 from verifier.model.item import Kind
-from verifier.store.review import ReviewQueue
+from verifier.store.review import COUNTED_EXACTLY, ReviewQueue
 
 _DAY = 24 * 3600
 _LOOKED_THROUGH = 500
@@ -57,6 +57,7 @@ def review(
         "review.html",
         case=case,
         length=length,
+        is_estimated=length >= COUNTED_EXACTLY,
         kind=kind,
         recent=recent,
         skip=skip if place is None else place,

@@ -129,8 +129,8 @@ def test_an_entry_is_shown_only_while_it_is_valid() -> None:
 
 @pytest.mark.parametrize(
     ("spelling", "hour"),
-    [("15 Mar 2024 14:00 PKT", 9), ("15 Mar 2024 14:00 ET", 18), ("15 Mar 2024 14:00 IST", 14),
-     ("2024", None), ("2024-03", None)],
+    [("15 Mar 2024 14:00 PKT", 9), ("15 Mar 2024 14:00 ET", 18), ("15 Mar 2024 14:00 IST", 8),
+     ("15 Mar 2024 14:00 XYZ", 14), ("2024", None), ("2024-03", None)],
 )  # fmt: skip
 def test_a_date_is_read_to_within_a_day_or_not_at_all(spelling, hour) -> None:
     [item] = items(rss(entry("Ferry", link="a", more=f"<pubDate>{spelling}</pubDate>")))

@@ -26,6 +26,8 @@ _ZONE_HOURS = {
     "MEZ": 1, "MESZ": 2, "CAT": 2, "SAST": 2, "EAT": 3, "TRT": 3, "IDT": 3, "IRST": 3.5, "PKT": 5,
     "NPT": 5.75, "ICT": 7, "WIB": 7, "MYT": 8, "PHT": 8, "AWST": 8, "ACST": 9.5, "ACDT": 10.5,
 }  # fmt: skip
+# India has far more feeds than Ireland or Israel, and its reading makes no news seem newer.
+_LIKELIEST_HOURS = {"IST": 5.5}
 _ZONES_WITH_SUMMER_TIME = {
     "ET": "America/New_York", "CT": "America/Chicago", "MT": "America/Denver",
     "PT": "America/Los_Angeles",
@@ -47,9 +49,9 @@ class _DateError(ValueError):
 class UnknownZoneError(ValueError):
     """All but the time zone could be read."""
 
-    def __init__(self, message: str, as_if_utc: datetime) -> None:
+    def __init__(self, message: str, likeliest: datetime) -> None:
         super().__init__(message)
-        self.as_if_utc = as_if_utc
+        self.likeliest = likeliest
 
 
 def parse_date(value: object, language: str | None = None) -> datetime | None:
@@ -72,6 +74,7 @@ def parse_date(value: object, language: str | None = None) -> datetime | None:
         cause = error if isinstance(error, _DateError) else "is not a date"
         raise ValueError(f"{quoted(value)} {cause}; {_ADVICE}") from None
     if not is_zone_known:
+        moment -= timedelta(hours=_LIKELIEST_HOURS.get(zone, 0))
         raise UnknownZoneError(f"{quoted(value)} {_UNKNOWN_ZONE}, {zone}; {_ADVICE}", moment)
     return moment
 

@@ -166,8 +166,8 @@ def dated(*spellings: object, language: str | None = None) -> Fields:
         except ValueError as error:
             notice = notice or error
     # An unknown zone leaves a date less than a day off, where none would make old news new.
-    moment = notice.as_if_utc if isinstance(notice, UnknownZoneError) else None
-    outcome = "its time is taken as UTC" if moment else "it is taken as undated"
+    moment = notice.likeliest if isinstance(notice, UnknownZoneError) else None
+    outcome = f"its time is taken as {moment:%H:%M} UTC" if moment else "it is taken as undated"
     return {"published": moment, "date_notice": notice and f"{outcome}, since {notice}"}
 
 

@@ -80,9 +80,9 @@ def cost(store: Path, articles: Path, count: int = 1024, batch: int = 64):
         def real_ones(ids):
             return (key.rpartition("|")[2] for key in ids)
 
-        index.search = lambda ids: (
+        index.search = lambda ids, tuning: (
             Candidates(found.copies, real_ones(found.seeds), list(map(real_ones, found.media)))
-            for found in search(ids)
+            for found in search(ids, tuning)
         )
         started = time.process_time()
         parts = (records[at : at + batch] for at in range(0, len(records), batch))

@@ -77,9 +77,11 @@ def _in_common(reports: Sequence[LeadReport], currency: np.ndarray) -> np.ndarra
 def summarize(best_first: Sequence[LeadReport]) -> list[Sentence]:
     """Each next sentence adds most of the words that several reports share."""
     shared, lead = _shared(best_first), best_first[0]
+    # Outside English each report offers only its first sentence, and those all say the same.
+    others = best_first[1:] if lead.language == "en" else []
     tellers = [lead] + [
         report
-        for report in best_first[1:]
+        for report in others
         if report.is_straight
         and report.embedding @ lead.embedding >= _TELLS_THE_SAME
         and report.moment >= lead.moment - _OVERTAKEN_AFTER

@@ -9,7 +9,7 @@ import pytest
 from verifier.lifecycle.editions import edition_of
 from verifier.readers import read_inputs
 
-ROWS = "id,title,status\na,Ferry aground,\nb,,canceled\n"
+ROWS = "id,status,title\na,,Ferry aground\nb,canceled,\n"
 
 
 @pytest.fixture
@@ -22,11 +22,11 @@ def receipts(store):
 
 def test_a_log_keeps_its_receipts_as_it_grows_and_is_rotated(receipts, tmp_path):
     log = tmp_path / "log.csv"
-    log.write_text(f"{ROWS}c,Library op")
+    log.write_text(f"{ROWS}c,,Library op")
     status, first = log.stat(), receipts(log)
     assert first[1] == f"{status.st_size} {status.st_mtime_ns} 1"  # as release 0.1.0 stored it
     with log.open("a") as file:
-        file.write("ens,\nd,Pier closes,\n")
+        file.write("ens\nd,,Pier closes\n")
     second = receipts(log)
     assert [receipt in first for receipt in second] == [True, True, False, False]
     assert receipts(log) == receipts(log.rename(tmp_path / "log.1.csv")) == second

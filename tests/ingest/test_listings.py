@@ -41,6 +41,12 @@ def test_the_latest_change_is_shown_however_often_feeds_repeat_themselves(ingest
         assert shown(ingest) == {CASE: latest}
 
 
+def test_a_rewritten_headline_with_a_later_edit_time_is_a_correction(ingest):
+    ingest.process(feed(CHARGED))
+    ingest.process(feed(QUESTIONED, updated="2026-03-04T10:00Z"))
+    assert shown(ingest) == {CASE: QUESTIONED}
+
+
 def test_a_feed_that_lags_from_the_start_undoes_no_correction(quick):
     for listing in (
         feed(CHARGED),

@@ -108,7 +108,9 @@ class Identities:
             return self._is_edit(old, entry, marks)
         dates = {old.published, new.published}
         is_redated = len(dates) == 2 if None not in dates else has_guid and not old.feed
-        return not is_redated or self._is_edit(old, entry, marks, if_erased=True)
+        # An entry that is dated only by its last edit gets a new date with each correction.
+        is_edited = entry.updated is not None and entry.published == entry.updated and not has_guid
+        return is_edited or not is_redated or self._is_edit(old, entry, marks, if_erased=True)
 
     def _is_edit(self, old: Alias, entry: Item, marks: Marks, if_erased: bool = False) -> bool:
         """By their words. What was purged has none, and must not come back as another item."""

@@ -39,6 +39,9 @@ def test_no_call_causes_a_server_error_or_an_undocumented_answer(services, clien
             if isinstance(case.query, dict) and "url" in case.query and random.random() < 0.8:
                 del case.query["url"]
                 case.query["id"] = random.choice(real["id"])
+            # Among so many filters, one that is refused could otherwise be in every call.
+            if operation.path == "/api/related" and operation.path not in answered:
+                case.query = {"id": real["id"][0]}
             if case.call_and_validate(checks=CHECKS).status_code == 200:
                 answered.add(operation.path)
 

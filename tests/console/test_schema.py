@@ -40,8 +40,13 @@ def test_no_call_causes_a_server_error_or_an_undocumented_answer(services, clien
                 del case.query["url"]
                 case.query["id"] = random.choice(real["id"])
             # Among so many filters, one that is refused could otherwise be in every call.
-            if operation.path == "/api/related" and operation.path not in answered:
-                case.query = {"id": real["id"][0]}
+            if operation.path == "/api/related" and isinstance(case.query, dict):
+                kept = {
+                    "id",
+                    "url",
+                    *(name for name in sorted(case.query) if random.random() < 0.3),
+                }
+                case.query = {name: value for name, value in case.query.items() if name in kept}
             if case.call_and_validate(checks=CHECKS).status_code == 200:
                 answered.add(operation.path)
 
